@@ -1,0 +1,101 @@
+//! A position with the history that the repetition rule needs.
+
+use shakmaty::{KnownOutcome, uci::UciMove};
+
+use super::{FIFTY_MOVE_PLIES, Move, Position};
+use crate::text::excerpt;
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{} is not a legal move in {fen}", excerpt(.text))]
+pub struct IllegalMove {
+    pub(super) text: String,
+    pub(super) fen: String,
+}
+
+impl Position {
+    /// Reads a move in UCI notation, in any letter case and either spelling of castling.
+    pub fn read_uci(&self, text: &str) -> Result<Move, IllegalMove> {
+        UciMove::from_ascii(text.to_ascii_lowercase().as_bytes())
+            .ok()
+            .and_then(|uci| uci.to_move(self.chess()).ok())
+            .map(Move::pack)
+            .ok_or_else(|| IllegalMove { text: text.to_owned(), fen: self.fen() })
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Game {
+    position: Position,
+    /// Oldest first, back to the last capture or pawn move or as far as the fifty-move rule allows.
+    earlier_keys: Vec<u64>,
+}
+
+impl Game {
+    pub fn new(position: Position) -> Self {
+        Self { position, earlier_keys: Vec::new() }
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub fn earlier_keys(&self) -> &[u64] {
+        &self.earlier_keys
+    }
+
+    pub fn play(&mut self, mv: Move) {
+        self.earlier_keys.push(self.position.key());
+        self.position = self.position.after(mv);
+        let relevant = self.position.halfmoves().min(FIFTY_MOVE_PLIES) as usize;
+        self.earlier_keys.drain(..self.earlier_keys.len().saturating_sub(relevant));
+    }
+
+    /// How often a position has stood on the board, the present one included.
+    pub fn occurrences(&self, key: u64) -> usize {
+        self.keys().filter(|&other| other == key).count()
+    }
+
+    /// Whether any position has come twice since the last capture or pawn move.
+    pub fn has_repeated(&self) -> bool {
+        self.keys().any(|key| self.occurrences(key) > 1)
+    }
+
+    fn keys(&self) -> impl Iterator<Item = u64> {
+        self.earlier_keys.iter().copied().chain([self.position.key()])
+    }
+
+    /// The result if the game is over, with every draw claimed as soon as it can be.
+    pub fn outcome(&self) -> Option<KnownOutcome> {
+        let position = &self.position;
+        if position.count_moves() == 0 {
+            return Some(KnownOutcome::from_winner(position.in_check().then(|| !position.turn())));
+        }
+        let drawn = position.is_fifty_move_draw()
+            || position.is_insufficient_material()
+            || self.occurrences(position.key()) >= 3;
+        drawn.then_some(KnownOutcome::Draw)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::chess::testing::{START, game};
+
+    use super::*;
+
+    #[test]
+    fn the_third_occurrence_draws_and_the_second_does_not() {
+        let twice = game(START, "g1f3 g8f6 f3g1 f6g8");
+        assert!(twice.has_repeated());
+        assert_eq!(twice.outcome(), None);
+        let thrice = game(START, &"g1f3 g8f6 f3g1 f6g8 ".repeat(2));
+        assert_eq!(thrice.outcome(), Some(KnownOutcome::Draw));
+    }
+
+    #[test]
+    fn history_is_bounded_and_forgotten_at_a_pawn_move() {
+        let shuffle = "g1f3 g8f6 f3g1 f6g8 ".repeat(100);
+        assert_eq!(game(START, &shuffle).earlier_keys().len(), 100);
+        assert_eq!(game(START, &(shuffle + "e2e4")).earlier_keys().len(), 0);
+    }
+}

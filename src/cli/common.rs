@@ -1,0 +1,107 @@
+//! Arguments and plumbing that several subcommands share.
+
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use anyhow::{Context, Result};
+
+use crate::{
+    chess::{Castling, Position},
+    engine::{MAX_THREADS, Settings},
+    eval::{Evaluation, nnue::Network},
+    search::{STACK_BYTES, Signals},
+    text::excerpt,
+};
+
+#[derive(clap::Args)]
+pub struct EvaluationArgs {
+    /// Evaluate with this network instead of the embedded one
+    #[arg(long, value_name = "NET")]
+    eval_file: Option<PathBuf>,
+    /// Evaluate with the heuristic instead of a network
+    #[arg(long, conflicts_with = "eval_file")]
+    heuristic: bool,
+}
+
+impl EvaluationArgs {
+    pub fn load(&self) -> Result<Evaluation> {
+        Ok(match &self.eval_file {
+            Some(path) => Evaluation::Network(Arc::new(load_network(path)?)),
+            None if self.heuristic => Evaluation::Heuristic,
+            None => Settings::default().evaluation(),
+        })
+    }
+}
+
+pub fn load_network(path: &Path) -> Result<Network> {
+    Network::load(path).with_context(|| format!("cannot load the network {}", path.display()))
+}
+
+#[derive(clap::Args)]
+pub struct ThreadArgs {
+    /// Threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS as i64))]
+    threads: Option<u16>,
+}
+
+impl ThreadArgs {
+    pub fn pool(&self) -> Result<rayon::ThreadPool> {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        (rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES))
+            .num_threads(self.threads.map_or_else(cores, usize::from))
+            .build()
+            .context("cannot start the threads")
+    }
+}
+
+/// Signals that Ctrl-C stops, in place of ending the process.
+pub fn stop_on_interrupt() -> Result<Arc<Signals>> {
+    let signals = Arc::new(Signals::default());
+    let handled = signals.clone();
+    ctrlc::set_handler(move || handled.stop()).context("cannot catch Ctrl-C")?;
+    Ok(signals)
+}
+
+/// A file that is only ever replaced whole.
+pub struct AtomicFile<'a>(&'a Path);
+
+impl<'a> AtomicFile<'a> {
+    /// Fails now, rather than after hours of work, if the file cannot be written.
+    pub fn new(path: &'a Path) -> Result<Self> {
+        let is_special = path.metadata().is_ok_and(|metadata| !metadata.is_file());
+        anyhow::ensure!(!is_special, "cannot write {}: not a regular file", path.display());
+        let file = Self(path);
+        file.temporary().with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(file)
+    }
+
+    pub fn replace(&self, bytes: &[u8]) -> Result<()> {
+        let replace = || -> std::io::Result<()> {
+            let mut temporary = self.temporary()?;
+            temporary.write_all(bytes)?;
+            temporary.as_file().sync_all()?;
+            temporary.persist(self.0)?;
+            Ok(())
+        };
+        replace().with_context(|| format!("cannot write {}", self.0.display()))
+    }
+
+    fn temporary(&self) -> std::io::Result<tempfile::NamedTempFile> {
+        let folder = self.0.parent().filter(|folder| *folder != Path::new(""));
+        // Created by hand, so that it gets ordinary permissions and not a secret's.
+        tempfile::Builder::new()
+            .make_in(folder.unwrap_or(Path::new(".")), |path| std::fs::File::create_new(path))
+    }
+}
+
+/// Reads a FEN, `startpos`, or nothing for the start position. Chess960 is detected.
+pub fn read_position(fen: &str) -> Result<Position> {
+    match fen.trim() {
+        "" | "startpos" => Ok(Position::default()),
+        fen => Position::from_fen(fen, Castling::Detect)
+            .map_err(|cause| anyhow::anyhow!("bad FEN {}: {cause}", excerpt(fen))),
+    }
+}

@@ -1,0 +1,85 @@
+//! Progress of a long job on stderr: a bar on a terminal, and occasional plain lines otherwise.
+
+use std::{
+    io::{IsTerminal, Write},
+    sync::{Mutex, PoisonError},
+    time::{Duration, Instant},
+};
+
+use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressState, ProgressStyle};
+
+const PLAIN_INTERVAL: Duration = Duration::from_secs(30);
+
+pub struct Progress {
+    bar: ProgressBar,
+    unit: &'static str,
+    /// When the last plain line was written; `None` on a terminal.
+    last_line: Option<Mutex<Instant>>,
+}
+
+impl Progress {
+    pub fn new(total: u64, unit: &'static str) -> Self {
+        let status = move |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+            let _ = out.write_str(&status(state.pos(), total, state.elapsed(), unit));
+        };
+        let style = ProgressStyle::with_template("{bar:20} {status}").expect("a valid template");
+        Self {
+            bar: ProgressBar::new(total).with_style(style.with_key("status", status)),
+            unit,
+            last_line: (!std::io::stderr().is_terminal()).then(|| Mutex::new(Instant::now())),
+        }
+    }
+
+    pub fn advance(&self, amount: u64) {
+        self.bar.inc(amount);
+        let Some(last_line) = &self.last_line else { return };
+        let mut last_line = last_line.lock().unwrap_or_else(PoisonError::into_inner);
+        if last_line.elapsed() >= PLAIN_INTERVAL {
+            *last_line = Instant::now();
+            let total = self.bar.length().unwrap_or(0);
+            note(status(self.bar.position(), total, self.bar.elapsed(), self.unit));
+        }
+    }
+
+    /// Runs something that prints, without the bar getting in its way.
+    pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
+        self.bar.suspend(print)
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+/// Writes a line to stderr. Unlike `eprintln!`, it does not panic when nobody is reading.
+pub fn note(line: impl std::fmt::Display) {
+    let _ = writeln!(std::io::stderr(), "{line}");
+}
+
+fn status(done: u64, total: u64, elapsed: Duration, unit: &str) -> String {
+    let rate = done as f64 / elapsed.as_secs_f64();
+    let counts = format!("{} of {} {unit}", HumanCount(done), HumanCount(total));
+    match Duration::try_from_secs_f64(total.saturating_sub(done) as f64 / rate) {
+        Ok(left) => {
+            format!("{counts}, {}/s, {} left", HumanCount(rate as u64), HumanDuration(left))
+        }
+        Err(_) => counts,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_status_has_the_rate_and_the_time_left_once_they_are_known() {
+        let ten_seconds = Duration::from_secs(10);
+        assert_eq!(status(0, 9000, ten_seconds, "games"), "0 of 9,000 games");
+        assert_eq!(
+            status(3000, 9000, ten_seconds, "games"),
+            "3,000 of 9,000 games, 300/s, 20 seconds left"
+        );
+    }
+}

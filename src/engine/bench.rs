@@ -1,0 +1,59 @@
+//! A fixed set of searches. On one thread its node count is a fingerprint of search and evaluation.
+
+use std::{
+    fmt,
+    time::{Duration, Instant},
+};
+
+use super::{Engine, Request};
+use crate::{
+    chess::{Castling, Game, Position},
+    search::{Limits, Signals},
+};
+
+pub const DEFAULT_DEPTH: u32 = 13;
+
+/// Openings, middlegames and endings from the engine's own games.
+const POSITIONS: &str = include_str!("bench.epd");
+
+#[derive(Clone, Copy, Default)]
+pub struct Speed {
+    pub nodes: u64,
+    pub elapsed: Duration,
+}
+
+impl Speed {
+    pub fn nodes_per_second(self) -> u64 {
+        (u128::from(self.nodes) * 1_000_000 / self.elapsed.as_micros().max(1)) as u64
+    }
+}
+
+/// Exactly the form that OpenBench reads.
+impl fmt::Display for Speed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} nodes {} nps", self.nodes, self.nodes_per_second())
+    }
+}
+
+impl Engine {
+    /// Searches each position from a clean state.
+    pub fn bench(&mut self, depth: u32) -> Speed {
+        let mut total = Speed::default();
+        for fen in POSITIONS.lines() {
+            let position =
+                Position::from_fen(fen, Castling::Detect).expect("a valid bench position");
+            self.new_game();
+            let started = Instant::now();
+            let request = Request {
+                game: &Game::new(position),
+                limits: Limits { depth: Some(depth), ..Limits::default() },
+                root_moves: &[],
+                signals: &Signals::default(),
+                stopwatch: &started,
+            };
+            total.nodes += self.search(request, &mut ()).nodes;
+            total.elapsed += started.elapsed();
+        }
+        total
+    }
+}

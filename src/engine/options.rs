@@ -1,0 +1,256 @@
+//! The options: one table gives each one's name, range, default and effect.
+
+use std::{fmt, sync::Arc, time::Duration};
+
+use super::{Engine, MAX_THREADS, ResourceError, paths};
+use crate::{
+    eval::{
+        Evaluation,
+        nnue::{Network, NetworkError},
+    },
+    search::{MAX_LINES, MAX_TABLEBASE_MEN, Tablebases},
+    text::{decode, excerpt},
+};
+
+const DEFAULT_HASH_MEBIBYTES: usize = 16;
+const DEFAULT_OVERHEAD_MILLISECONDS: usize = 10;
+/// The protocol's way to write an empty string.
+const EMPTY: &str = "<empty>";
+
+pub struct Settings {
+    pub hash_mebibytes: usize,
+    pub lines: usize,
+    pub move_overhead: Duration,
+    pub chess960: bool,
+    pub shows_wdl: bool,
+    pub uses_network: bool,
+    pub network: Arc<Network>,
+    /// The values last accepted, since match runners send them again before every game.
+    eval_file: Vec<u8>,
+    syzygy_path: Option<Vec<u8>>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            hash_mebibytes: DEFAULT_HASH_MEBIBYTES,
+            lines: 1,
+            move_overhead: Duration::from_millis(DEFAULT_OVERHEAD_MILLISECONDS as u64),
+            chess960: false,
+            shows_wdl: false,
+            uses_network: false,
+            network: Network::embedded(),
+            eval_file: Vec::new(),
+            syzygy_path: Some(Vec::new()),
+        }
+    }
+}
+
+impl Settings {
+    pub fn evaluation(&self) -> Evaluation {
+        if self.uses_network {
+            Evaluation::Network(self.network.clone())
+        } else {
+            Evaluation::Heuristic
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum OptionError {
+    #[error("there is no option {}", excerpt(.0))]
+    Unknown(String),
+    #[error("{name} was not set to {}: {cause}", excerpt(.value))]
+    Refused { name: &'static str, value: String, cause: Refusal },
+    #[error("SyzygyPath: found {found} tablebase files, but could not use {first}{}", and_more(*.others))]
+    Tablebases { found: usize, first: String, others: usize },
+}
+
+fn and_more(count: usize) -> String {
+    if count == 0 { String::new() } else { format!(", and {count} more") }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Refusal {
+    #[error("it must be a whole number from {0} to {1}")]
+    Range(usize, usize),
+    #[error("it must be {}", .0.join(" or "))]
+    Choice(&'static [&'static str]),
+    #[error(transparent)]
+    Resource(#[from] ResourceError),
+    #[error("{0}; the previous network stays")]
+    Network(#[from] NetworkError),
+}
+
+impl Refusal {
+    pub(super) fn check_range(text: &str, min: usize, max: usize) -> Result<usize, Self> {
+        text.parse().ok().filter(|number| (min..=max).contains(number)).ok_or(Self::Range(min, max))
+    }
+}
+
+type Applied = Result<(), ResourceError>;
+/// May have something to tell the user.
+type PathApplied = Result<Option<String>, OptionError>;
+
+enum Kind {
+    Spin {
+        default: usize,
+        min: usize,
+        max: usize,
+        apply: fn(&mut Engine, usize) -> Applied,
+    },
+    /// Off by default.
+    Check(fn(&mut Engine, bool)),
+    /// The first choice is the default.
+    Combo(&'static [&'static str], fn(&mut Engine, usize) -> Applied),
+    /// Empty by default.
+    Path(fn(&mut Engine, &[u8]) -> PathApplied),
+    Button(fn(&mut Engine)),
+}
+
+pub struct EngineOption {
+    name: &'static str,
+    kind: Kind,
+}
+
+const fn option(name: &'static str, kind: Kind) -> EngineOption {
+    EngineOption { name, kind }
+}
+
+const fn spin(
+    default: usize,
+    (min, max): (usize, usize),
+    apply: fn(&mut Engine, usize) -> Applied,
+) -> Kind {
+    Kind::Spin { default, min, max, apply }
+}
+
+pub static OPTIONS: &[EngineOption] = &[
+    option("Hash", spin(DEFAULT_HASH_MEBIBYTES, (1, 1 << 20), Engine::set_hash)),
+    option("Clear Hash", Kind::Button(Engine::new_game)),
+    option("Threads", spin(1, (1, MAX_THREADS), Engine::set_threads)),
+    option("MultiPV", spin(1, (1, MAX_LINES), Engine::set_lines)),
+    option("Move Overhead", spin(DEFAULT_OVERHEAD_MILLISECONDS, (0, 60_000), Engine::set_overhead)),
+    // Only tells the GUI that it may send `go ponder`.
+    option("Ponder", Kind::Check(|_, _| {})),
+    option("UCI_Chess960", Kind::Check(|engine, on| engine.settings.chess960 = on)),
+    option("UCI_ShowWDL", Kind::Check(|engine, on| engine.settings.shows_wdl = on)),
+    option("SyzygyPath", Kind::Path(Engine::set_syzygy_path)),
+    option(
+        "SyzygyProbeLimit",
+        spin(MAX_TABLEBASE_MEN, (0, MAX_TABLEBASE_MEN), Engine::set_probe_limit),
+    ),
+    option("Evaluation", Kind::Combo(&["Heuristic", "Network"], Engine::choose_evaluation)),
+    option("EvalFile", Kind::Path(Engine::set_eval_file)),
+];
+
+/// The declaration that follows `option` in the reply to `uci`.
+impl fmt::Display for EngineOption {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "name {} type ", self.name)?;
+        match self.kind {
+            Kind::Spin { default, min, max, .. } => {
+                write!(f, "spin default {default} min {min} max {max}")
+            }
+            Kind::Check(_) => write!(f, "check default false"),
+            Kind::Combo(choices, _) => {
+                write!(f, "combo default {} var {}", choices[0], choices.join(" var "))
+            }
+            Kind::Path(_) => write!(f, "string default {EMPTY}"),
+            Kind::Button(_) => write!(f, "button"),
+        }
+    }
+}
+
+fn choose(choices: &'static [&'static str], value: &str) -> Result<usize, Refusal> {
+    choices.iter().position(|c| c.eq_ignore_ascii_case(value)).ok_or(Refusal::Choice(choices))
+}
+
+impl Engine {
+    /// Sets an option by its name in any letter case. May return something to tell the user.
+    pub fn set_option(&mut self, name: &str, value: &[u8]) -> Result<Option<String>, OptionError> {
+        let text = decode(value);
+        #[cfg(feature = "spsa")]
+        if let Some(result) = super::spsa::set(name, &text) {
+            return result.map(|()| None);
+        }
+        let option = (OPTIONS.iter().find(|option| option.name.eq_ignore_ascii_case(name)))
+            .ok_or_else(|| OptionError::Unknown(name.to_owned()))?;
+
+        let applied = match option.kind {
+            Kind::Spin { min, max, apply, .. } => {
+                Refusal::check_range(&text, min, max).and_then(|number| Ok(apply(self, number)?))
+            }
+            Kind::Check(apply) => choose(&["true", "false"], &text).map(|i| apply(self, i == 0)),
+            Kind::Combo(choices, apply) => choose(choices, &text).and_then(|i| Ok(apply(self, i)?)),
+            Kind::Path(apply) => return apply(self, if text == EMPTY { b"" } else { value }),
+            Kind::Button(apply) => {
+                apply(self);
+                Ok(())
+            }
+        };
+        applied.map_err(|cause| OptionError::Refused { name: option.name, value: text, cause })?;
+        Ok(None)
+    }
+
+    fn set_lines(&mut self, lines: usize) -> Applied {
+        self.settings.lines = lines;
+        Ok(())
+    }
+
+    fn set_overhead(&mut self, milliseconds: usize) -> Applied {
+        self.settings.move_overhead = Duration::from_millis(milliseconds as u64);
+        Ok(())
+    }
+
+    fn set_probe_limit(&mut self, men: usize) -> Applied {
+        self.tablebases.probe_limit = men;
+        Ok(())
+    }
+
+    fn choose_evaluation(&mut self, choice: usize) -> Applied {
+        let choices = [Evaluation::Heuristic, Evaluation::Network(self.settings.network.clone())];
+        self.set_evaluation(&choices[choice])
+    }
+
+    fn set_eval_file(&mut self, value: &[u8]) -> PathApplied {
+        if value != self.settings.eval_file {
+            let refused =
+                |cause| OptionError::Refused { name: "EvalFile", value: decode(value), cause };
+            self.load_network(value).map_err(refused)?;
+            self.settings.eval_file = value.to_vec();
+        }
+        Ok(None)
+    }
+
+    fn load_network(&mut self, path: &[u8]) -> Result<(), Refusal> {
+        let network = match path {
+            [] => Network::embedded(),
+            _ => Arc::new(Network::load(&paths::path(path))?),
+        };
+        if self.settings.uses_network {
+            self.set_evaluation(&Evaluation::Network(network.clone()))?;
+        }
+        self.settings.network = network;
+        Ok(())
+    }
+
+    fn set_syzygy_path(&mut self, value: &[u8]) -> PathApplied {
+        if Some(value) == self.settings.syzygy_path.as_deref() {
+            return Ok(None);
+        }
+        let (mut tablebases, mut problems) = (Tablebases::default(), Vec::new());
+        let add = |folder: &std::path::PathBuf| tablebases.add_folder(folder, &mut problems);
+        let found = paths::folders(value).iter().map(add).sum();
+        tablebases.probe_limit = self.tablebases.probe_limit;
+        self.tablebases = tablebases;
+        // A faulty list is not remembered, so that sending it again after a repair reloads it.
+        self.settings.syzygy_path = problems.is_empty().then(|| value.to_vec());
+        match problems.split_first() {
+            Some((first, others)) => {
+                Err(OptionError::Tablebases { found, first: first.clone(), others: others.len() })
+            }
+            None => Ok((!value.is_empty()).then(|| format!("found {found} tablebase files"))),
+        }
+    }
+}

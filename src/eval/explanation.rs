@@ -1,0 +1,46 @@
+//! Both evaluations of a position, laid out for a person.
+
+use std::{fmt, sync::Arc};
+
+use shakmaty::{Board, Role};
+
+use super::{
+    heuristic::{self, Breakdown},
+    nnue::{Accumulators, Network},
+};
+use crate::chess::{Diagram, Position};
+
+pub struct Explanation<'a> {
+    pub position: &'a Position,
+    pub network: &'a Arc<Network>,
+}
+
+impl fmt::Display for Explanation<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (position, turn) = (self.position, self.position.turn());
+        let mut accumulators = Accumulators::new(self.network.clone(), 1);
+        let mut for_white = |board: &Board| {
+            accumulators.set_root(board);
+            turn.fold_wb(1, -1) * accumulators.evaluate(0, board, turn)
+        };
+        let whole = for_white(position.board());
+        let worths = Diagram::labelled(|square| {
+            let mut without = position.board().clone();
+            match without.remove_piece_at(square) {
+                None => ".".to_owned(),
+                Some(king) if king.role == Role::King => king.char().to_string(),
+                Some(piece) => format!("{}{:+}", piece.char(), whole - for_white(&without)),
+            }
+        });
+
+        writeln!(f, "{}\n", Breakdown::of(position))?;
+        writeln!(f, "What each piece adds to the network's score for White:\n\n{worths}\n")?;
+        write!(f, "Network: {whole:+} for White")?;
+        if position.in_check() {
+            write!(f, "\nThe side to move is in check, so a search would use neither value.")?;
+        } else if heuristic::mating_side(position.board()).is_some() {
+            write!(f, "\nAgainst a bare king, a search always uses the heuristic.")?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,56 @@
+//! Static evaluation: the heuristic, the network, and the choice between them.
+
+mod explanation;
+pub mod heuristic;
+pub mod nnue;
+
+use std::sync::Arc;
+
+pub use explanation::Explanation;
+use nnue::{Accumulators, Network};
+
+use crate::chess::{Changes, Position};
+
+#[derive(Clone, PartialEq, Eq)]
+pub enum Evaluation {
+    Heuristic,
+    Network(Arc<Network>),
+}
+
+/// Evaluates the positions along one line of play, as a search walks up and down it.
+pub struct Evaluator(Option<Accumulators>);
+
+impl Evaluator {
+    pub fn new(evaluation: &Evaluation, plies: usize) -> Self {
+        Self(match evaluation {
+            Evaluation::Heuristic => None,
+            Evaluation::Network(network) => Some(Accumulators::new(network.clone(), plies)),
+        })
+    }
+
+    pub fn set_root(&mut self, position: &Position) {
+        if let Some(accumulators) = &mut self.0 {
+            accumulators.set_root(position.board());
+        }
+    }
+
+    /// Notes the move that leads from `ply` to the next, or with `None` a null move.
+    #[inline(always)]
+    pub fn record(&mut self, ply: usize, changes: Option<Changes>) {
+        if let Some(accumulators) = &mut self.0 {
+            accumulators.record(ply, changes);
+        }
+    }
+
+    /// The value for the side to move of the position that the recorded moves reach at `ply`.
+    #[inline]
+    pub fn evaluate(&mut self, ply: usize, position: &Position) -> i32 {
+        match &mut self.0 {
+            // To a network all bare-king wins look alike, so it would not make progress in them.
+            Some(accumulators) if heuristic::mating_side(position.board()).is_none() => {
+                accumulators.evaluate(ply, position.board(), position.turn())
+            }
+            _ => heuristic::evaluate(position),
+        }
+    }
+}

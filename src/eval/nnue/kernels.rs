@@ -1,0 +1,77 @@
+//! The network's inner loops, written once for every SIMD level.
+//!
+//! Callers choose the level with `dispatch!`, and must be inlined into it.
+
+use fearless_simd::prelude::*;
+
+use super::network::{Block, HIDDEN_ONE};
+
+/// Halving before squaring keeps the square within sixteen bits.
+const SHIFT_BEFORE_SQUARE: u32 = 1;
+/// Leaves room in 32 bits for the sum of products.
+const SHIFT_AFTER_SQUARE: u32 = 5;
+/// What 1.0 is after the activation.
+pub const ACTIVATION_ONE: f32 =
+    ((HIDDEN_ONE >> SHIFT_BEFORE_SQUARE) as i32).pow(2) as f32 / (1 << SHIFT_AFTER_SQUARE) as f32;
+
+/// Sets `target` to `source` plus some rows and less others.
+///
+/// Wrapping is harmless on the way: the weights' limits make the final value fit.
+#[inline(always)]
+pub fn update<S: Simd, const ADDED: usize, const REMOVED: usize>(
+    simd: S,
+    target: &mut [Block],
+    source: &[Block],
+    added: [&[Block]; ADDED],
+    removed: [&[Block]; REMOVED],
+) {
+    for (index, (target, source)) in target.iter_mut().zip(source).enumerate() {
+        let mut sum = load(simd, source);
+        for row in added {
+            sum += load(simd, &row[index]);
+        }
+        for row in removed {
+            sum -= load(simd, &row[index]);
+        }
+        sum.store_slice(&mut target.0);
+    }
+}
+
+/// Adds a row to `target`, or with `sign` -1 subtracts it.
+#[inline(always)]
+pub fn accumulate<S: Simd>(simd: S, target: &mut [Block], row: &[Block], sign: i16) {
+    for (target, row) in target.iter_mut().zip(row) {
+        (load(simd, target) + load(simd, row) * sign).store_slice(&mut target.0);
+    }
+}
+
+/// The sum of the squared clipped neurons, each times its weight.
+#[inline(always)]
+pub fn activate_and_sum<S: Simd>(simd: S, neurons: &[Block], weights: &[Block]) -> i32 {
+    let mut sums = fearless_simd::i32x16::splat(simd, 0);
+    for (neurons, weights) in neurons.iter().zip(weights) {
+        let clipped = load(simd, neurons).max(0).min(HIDDEN_ONE);
+        let halved = clipped.bitcast::<fearless_simd::u16x32<S>>() >> SHIFT_BEFORE_SQUARE;
+        let squared: Lanes<S> = ((halved * halved) >> SHIFT_AFTER_SQUARE).bitcast();
+        sums += squared.pairwise_dot_product(load(simd, weights));
+    }
+    sums.reduce_sum()
+}
+
+/// One block: a single AVX-512 register, or two to four narrower ones.
+type Lanes<S> = fearless_simd::i16x32<S>;
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, block: &Block) -> Lanes<S> {
+    Lanes::load_array_ref(simd, &block.0)
+}
+
+/// The definition that every level of [`activate_and_sum`] must equal, with checked arithmetic.
+#[cfg(test)]
+pub fn scalar_activate_and_sum(neurons: &[i16], weights: &[i16]) -> i32 {
+    let term = |(&neuron, &weight): (&i16, &i16)| {
+        let halved = i32::from(neuron.clamp(0, HIDDEN_ONE)) >> SHIFT_BEFORE_SQUARE;
+        ((halved * halved) >> SHIFT_AFTER_SQUARE) * i32::from(weight)
+    };
+    neurons.iter().zip(weights).map(term).fold(0, i32::strict_add)
+}

@@ -1,0 +1,19 @@
+//! The efficiently updatable network: 768 inputs, one hidden layer seen from each side, and an
+//! output for each range of piece counts.
+
+mod accumulator;
+mod features;
+mod file;
+mod kernels;
+mod network;
+
+pub use accumulator::Accumulators;
+pub use features::{INPUTS, MAX_ACTIVE, OUTPUT_BUCKETS, View, output_bucket};
+pub use file::NetworkError;
+pub use network::{
+    HIDDEN_ONE, LANES, MAX_HIDDEN_WEIGHT, MAX_OUTPUT_WEIGHT, Network, OUTPUT_ONE, SCORE_ONE,
+    SUM_ONE, check_width,
+};
+
+#[cfg(test)]
+mod tests;

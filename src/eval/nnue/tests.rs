@@ -1,0 +1,135 @@
+use std::sync::Arc;
+
+use fearless_simd::{Level, Simd};
+use shakmaty::Color;
+
+use super::{network::MAX_WIDTH, *};
+use crate::chess::{
+    Placed, Position,
+    testing::{START, position, random_start},
+};
+
+fn network(
+    width: usize,
+    mut weight: impl FnMut(i16) -> i16,
+) -> Result<Network, network::ShapeError> {
+    let hidden: Vec<_> =
+        (0..Network::HIDDEN_ROWS * width).map(|_| weight(MAX_HIDDEN_WEIGHT)).collect();
+    let output: Vec<_> =
+        (0..Network::OUTPUT_ROWS * width).map(|_| weight(MAX_OUTPUT_WEIGHT)).collect();
+    Network::new(&hidden, &output, [i32::MAX, i32::MIN, 0, 1, 2, 3, i32::MIN, i32::MAX])
+}
+
+fn random_network(width: usize) -> Arc<Network> {
+    let mut rng = fastrand::Rng::with_seed(8);
+    Arc::new(network(width, |limit| rng.i16(-limit / 8..=limit / 8)).unwrap())
+}
+
+/// From scratch and without SIMD. It panics on any overflow.
+fn scalar_evaluation(network: &Network, position: &Position) -> i32 {
+    let (width, (hidden, output, _)) = (network.width(), network.weights());
+    let bucket = output_bucket(position.board().occupied().count());
+    let neurons = |side: Color| {
+        let view = View::new(side, position.king(side));
+        (0..width).map(move |neuron| {
+            let inputs =
+                position.board().iter().map(|(square, piece)| view.input(Placed { piece, square }));
+            inputs.chain([INPUTS]).map(|row| hidden[row * width + neuron]).fold(0, i16::strict_add)
+        })
+    };
+    let neurons: Vec<i16> = neurons(position.turn()).chain(neurons(!position.turn())).collect();
+    network.score(bucket, kernels::scalar_activate_and_sum(&neurons, &output[2 * bucket * width..]))
+}
+
+/// Every level that this machine has.
+fn levels() -> Vec<Level> {
+    let best = Level::new();
+    #[cfg(target_arch = "x86_64")]
+    let lower = [
+        best.as_avx2().map(Simd::level),
+        best.as_sse4_2().map(Simd::level),
+        best.as_sse2().map(Simd::level),
+    ];
+    #[cfg(not(target_arch = "x86_64"))]
+    let lower = [best.as_neon().map(Simd::level)];
+    lower.into_iter().flatten().chain([best]).collect()
+}
+
+#[test]
+fn incremental_updates_equal_the_scalar_evaluation_at_every_level() {
+    const PLIES: usize = 150;
+    let network = random_network(96);
+    for level in levels() {
+        let mut rng = fastrand::Rng::with_seed(9);
+        let mut accumulators = Accumulators::with_level(network.clone(), PLIES + 1, level);
+        for _ in 0..30 {
+            // Walks up and down a line as a search does, and evaluates only now and then.
+            let mut line = vec![random_start(&mut rng)];
+            accumulators.set_root(line[0].board());
+            for _ in 0..PLIES {
+                if rng.u8(..10) == 0 {
+                    line.truncate(line.len().saturating_sub(rng.usize(1..4)).max(1));
+                }
+                let (ply, now) = (line.len() - 1, &line[line.len() - 1]);
+                if rng.bool() {
+                    let incremental = accumulators.evaluate(ply, now.board(), now.turn());
+                    assert_eq!(incremental, scalar_evaluation(&network, now), "{}", now.fen());
+                }
+                let moves = now.legal_moves();
+                let special = moves.iter().copied().find(|mv| !mv.is_normal() && rng.bool());
+                let mv = special.or_else(|| rng.choice(moves)).filter(|_| rng.u8(..20) > 0);
+                if let Some(next) = mv.map(|mv| now.after(mv)).or_else(|| now.after_passing()) {
+                    accumulators.record(ply, mv.map(|mv| now.changes(mv)));
+                    line.push(next);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn the_most_extreme_networks_that_load_do_not_overflow() {
+    let full_board = position(START);
+    for signs in [[1, 1], [1, -1], [-1, 1]] {
+        let extreme = |limit| limit * signs[usize::from(limit == MAX_OUTPUT_WEIGHT)];
+        let network = Arc::new(network(MAX_WIDTH, extreme).unwrap());
+        for level in levels() {
+            let mut accumulators = Accumulators::with_level(network.clone(), 1, level);
+            accumulators.set_root(full_board.board());
+            let score = accumulators.evaluate(0, full_board.board(), Color::White);
+            assert_eq!(score, scalar_evaluation(&network, &full_board));
+        }
+    }
+    for passed in [MAX_HIDDEN_WEIGHT, MAX_OUTPUT_WEIGHT] {
+        assert!(network(32, |limit| -limit - i16::from(limit == passed)).is_err());
+    }
+}
+
+#[test]
+fn a_file_reads_back_whole_and_any_damage_is_noticed() {
+    let network = random_network(32);
+    let bytes = network.to_bytes();
+    assert!(Network::from_bytes(&bytes).unwrap() == *network);
+    for index in (0..64).chain((64..bytes.len()).step_by(997)).chain([bytes.len() - 1]) {
+        let mut damaged = bytes.clone();
+        damaged[index] ^= 0x40;
+        assert!(Network::from_bytes(&damaged).is_err(), "byte {index}");
+        assert!(Network::from_bytes(&bytes[..index]).is_err(), "length {index}");
+    }
+    assert!(matches!(
+        Network::from_bytes(&[&bytes[..], &[0]].concat()),
+        Err(NetworkError::TooLong)
+    ));
+}
+
+/// Guards the meaning of stored networks: input order, buckets, activation and scales.
+#[test]
+fn a_version_1_file_keeps_its_meaning() {
+    let mut bytes = b"DERAKHTN\x01\0\0\0\0\x03\0\0\x20\0\0\0\x08\0\0\0".to_vec();
+    bytes.extend((0..785 * 32_i32).flat_map(|i| ((i * i % 211 - 100) as i16).to_le_bytes()));
+    bytes.extend((0..8_i32).flat_map(|bucket| (bucket * 50_000).to_le_bytes()));
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    let network = Network::from_bytes(&bytes).unwrap();
+    let scores = [START, "8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 b - -"];
+    assert_eq!(scores.map(|fen| scalar_evaluation(&network, &position(fen))), [-11, 86]);
+}

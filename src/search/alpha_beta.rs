@@ -1,0 +1,199 @@
+//! A node of the main search, as a list of stages.
+
+use std::{ops::ControlFlow, sync::atomic::Ordering::Relaxed};
+
+use super::{
+    Bound, MAX_DEPTH, Score,
+    node::{Node, NodeKind, Query},
+    params::*,
+    score::{self, DRAW, Window},
+    table::Entry,
+    thread::{Search, Searched},
+};
+use crate::chess::Position;
+
+/// A tablebase result is stored as if searched this much deeper.
+const TABLEBASE_DEPTH_BONUS: i32 = 6;
+
+impl Search<'_> {
+    /// The value of a position: exact inside the window, and otherwise a bound.
+    #[inline(always)]
+    pub fn search<N: NodeKind>(&mut self, position: &Position, query: Query) -> Searched<Score> {
+        if query.depth <= 0 {
+            self.quiescence::<N>(position, query.ply, query.window)
+        } else {
+            self.alpha_beta::<N>(position, query)
+        }
+    }
+
+    fn alpha_beta<N: NodeKind>(
+        &mut self,
+        position: &Position,
+        mut query: Query,
+    ) -> Searched<Score> {
+        self.poll()?;
+        self.enter::<N>(query.ply);
+        if !N::IS_ROOT {
+            if let Some(score) = self.final_score(position, query.ply) {
+                return Ok(score);
+            }
+            // No line can beat a mate that is nearer than this node.
+            query.window.alpha = query.window.alpha.max(score::mated_in(query.ply));
+            query.window.beta = query.window.beta.min(score::mate_in(query.ply + 1));
+            if query.window.alpha >= query.window.beta {
+                return Ok(query.window.alpha);
+            }
+        }
+
+        let entry = match self.probe_table::<N>(position, &query) {
+            ControlFlow::Break(score) => return Ok(score),
+            ControlFlow::Continue(entry) => entry,
+        };
+        let known = self.probe_tablebases::<N>(position, &query);
+        if let Some(score) = known.filter(|&score| answers(score, query.window)) {
+            return Ok(score);
+        }
+
+        let mut node = self.open_node::<N>(position, query, entry);
+        if !N::IS_PV
+            && let Some(score) = self.prune_node(&node)?
+        {
+            return Ok(score);
+        }
+        node.query.depth -= i32::from(lacks_guidance::<N>(&node));
+
+        let mut best = self.search_moves::<N>(&node)?;
+        // A proven result is searched on only to find the mate in it.
+        match known {
+            Some(win) if score::is_win(win) => best.score = best.score.max(win),
+            Some(loss) => best.score = best.score.min(loss),
+            None => {}
+        }
+        if query.excluded.is_none() && best.is_searched {
+            let bound = query.window.bound(best.score);
+            let entry = node.entry_for(best.mv, best.score, bound, node.query.depth);
+            self.store::<N>(&node, entry);
+        }
+        Ok(best.score)
+    }
+
+    /// Breaks with the table's score if that ends the node.
+    #[inline(always)]
+    fn probe_table<N: NodeKind>(
+        &self,
+        position: &Position,
+        query: &Query,
+    ) -> ControlFlow<Score, Option<Entry>> {
+        let entry = self.task.table.probe(position.key(), query.ply);
+        // A PV node is searched all the same, so that its line is whole.
+        if !N::IS_PV
+            && query.excluded.is_none()
+            && let Some(entry) = entry
+            && let Some(score) = Self::table_cutoff(position, entry, query.depth, query.window.beta)
+        {
+            return ControlFlow::Break(score);
+        }
+        ControlFlow::Continue(entry)
+    }
+
+    #[inline(always)]
+    fn probe_tablebases<N: NodeKind>(&self, position: &Position, query: &Query) -> Option<Score> {
+        let tablebases = self.task.tablebases?;
+        // The tables assume a fresh fifty-move clock.
+        if N::IS_ROOT || query.excluded.is_some() || position.halfmoves() != 0 {
+            return None;
+        }
+        let score = tablebases.probe(position, query.ply)?;
+        self.task.totals.tablebase_hits.fetch_add(1, Relaxed);
+        if answers(score, query.window) {
+            let entry = Entry {
+                best_move: None,
+                score,
+                bound: Some(tablebase_bound(score)),
+                depth: (query.depth + TABLEBASE_DEPTH_BONUS).min(MAX_DEPTH),
+                evaluation: None,
+                was_on_pv: N::IS_PV,
+            };
+            self.task.table.store(position.key(), query.ply, entry);
+        }
+        Some(score)
+    }
+
+    /// Evaluates the position, and sets up the frames that the move loop and its children read.
+    #[inline(always)]
+    fn open_node<'p, N: NodeKind>(
+        &mut self,
+        position: &'p Position,
+        mut query: Query,
+        entry: Option<Entry>,
+    ) -> Node<'p> {
+        let ply = query.ply;
+        let evaluation = self.evaluate(position, ply, entry);
+        let corrected = evaluation.map(|value| value.corrected);
+        let was_on_pv = N::IS_PV || entry.is_some_and(|entry| entry.was_on_pv);
+        if let (None, Some(value)) = (entry, evaluation) {
+            self.task.table.store(position.key(), ply, Entry::evaluated(value.raw, was_on_pv));
+        }
+
+        if query.excluded.is_none() {
+            self.frames[ply].evaluation = corrected;
+            self.frames[ply].double_extensions = self.frames.before(ply, 1).double_extensions;
+            self.frames[ply + 1].killer = None;
+            self.frames[ply + 2].cutoffs = 0;
+            if let (Some(now), Some(before)) = (corrected, self.frames.before(ply, 1).evaluation) {
+                let opponents_gain = -now - before;
+                self.learn_from_swing(position, ply, opponents_gain);
+                // In hindsight, a much reduced move that gained ground deserves a closer look.
+                let was_reduced = self.frames.before(ply, 1).reduction >= hindsight_reduction();
+                query.depth += i32::from(was_reduced && opponents_gain > 0);
+            }
+        }
+        query.depth = query.depth.min(MAX_DEPTH);
+
+        let last_turn =
+            self.frames.before(ply, 2).evaluation.or(self.frames.before(ply, 4).evaluation);
+        let table_move = if N::IS_ROOT { self.root_hint } else { None };
+        Node {
+            position,
+            query,
+            entry,
+            table_move: table_move.or(entry.and_then(|entry| entry.best_move)),
+            was_on_pv,
+            evaluation,
+            improving: corrected.is_some_and(|now| last_turn.is_none_or(|then| now > then)),
+        }
+    }
+
+    #[inline(always)]
+    fn store<N: NodeKind>(&mut self, node: &Node, entry: Entry) {
+        // With moves left out, the root's score is not the position's.
+        if N::IS_ROOT && self.root_moves.candidates().count() < node.position.count_moves() {
+            return;
+        }
+        self.task.table.store(node.position.key(), node.query.ply, entry);
+        self.learn_correction(node, entry);
+    }
+}
+
+/// Internal iterative reduction: an important node with no table move is costly to search, and
+/// probably less important than it seems.
+#[inline(always)]
+fn lacks_guidance<N: NodeKind>(node: &Node) -> bool {
+    !N::IS_ROOT
+        && (N::IS_PV || node.query.expects_cut)
+        && node.query.depth >= internal_reduction_depth()
+        && node.table_move.is_none()
+}
+
+/// A tablebase win may be a mate, which scores higher still.
+fn tablebase_bound(score: Score) -> Bound {
+    match score {
+        DRAW => Bound::Exact,
+        1.. => Bound::Lower,
+        _ => Bound::Upper,
+    }
+}
+
+fn answers(tablebase_score: Score, window: Window) -> bool {
+    tablebase_score == DRAW || tablebase_bound(tablebase_score) == window.bound(tablebase_score)
+}

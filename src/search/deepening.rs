@@ -1,0 +1,230 @@
+//! Iterative deepening: aspiration windows, several lines, reports, and when to stop.
+
+use std::{cmp::Reverse, sync::atomic::Ordering::Relaxed, time::Duration};
+
+use super::{
+    Bound, Line, MAX_DEPTH, MAX_LINES, Progress, Score,
+    node::{Query, Root},
+    params::*,
+    report::Variation,
+    score::{self, DRAW, INFINITY, Window},
+    thread::{Aborted, Lines, Search, Searched},
+    time::Confidence,
+};
+use crate::chess::Move;
+
+/// From here on, the observer hears of events within an iteration.
+const LONG_SEARCH: Duration = Duration::from_secs(3);
+/// Shallower scores jump about too much to aim at.
+const FIRST_ASPIRATION_DEPTH: i32 = 4;
+/// An only move is searched just deep enough for a score and a move to ponder on.
+const ONLY_MOVE_DEPTH: i32 = 5;
+
+/// How the best line has behaved over the iterations.
+#[derive(Default)]
+struct Trend {
+    best_move: Option<Move>,
+    stability: i32,
+    average_score: Option<Score>,
+}
+
+impl<'a> Search<'a> {
+    /// Returns the best line, which is also the last that the observer was shown.
+    pub fn deepen(&mut self, lines: &mut Lines) -> Line {
+        let position = self.task.game.position();
+        if self.root_moves.len() == 0 {
+            return self.line_of(None, if position.in_check() { score::mated_in(0) } else { DRAW });
+        }
+        if let Some(budget) = self.budget {
+            log::debug!("time budget: soft {:?}, hard {:?}", budget.soft, budget.hard);
+        }
+        lines.settled.clear();
+        let last_depth =
+            self.task.limits.depth.map_or(MAX_DEPTH, |d| d.min(MAX_DEPTH as u32) as i32);
+        let mut trend = Trend::default();
+        for depth in 1..=last_depth.max(1) {
+            self.root_depth = depth;
+            let result = self.iterate(lines);
+            match result {
+                Ok(()) => std::mem::swap(&mut lines.settled, &mut lines.in_progress),
+                Err(Aborted) => self.salvage(lines),
+            }
+            self.report(lines);
+            if result.is_err() || self.has_done_enough(&lines.settled[0], &mut trend) {
+                break;
+            }
+        }
+        self.root_moves.judged(&lines.settled[0])
+    }
+
+    fn wanted_lines(&self) -> usize {
+        self.task.lines.clamp(1, MAX_LINES).min(self.root_moves.len())
+    }
+
+    /// Finds each line in turn, among the moves that head none of the lines before it.
+    fn iterate(&mut self, Lines { settled, in_progress }: &mut Lines) -> Searched<()> {
+        in_progress.clear();
+        self.root_moves.release_all();
+        self.poll_soon();
+        for _ in 0..self.wanted_lines() {
+            let previous = settled.iter().find(|line| self.root_moves.is_candidate(line.moves[0]));
+            let line = self.aspirate(previous)?;
+            self.root_moves.take(line.moves[0]);
+            in_progress.push(line);
+        }
+        self.sort(in_progress);
+        Ok(())
+    }
+
+    fn sort(&self, lines: &mut [Line]) {
+        lines.sort_unstable_by_key(|line| Reverse((self.root_moves.rank(line), line.score)));
+    }
+
+    /// Searches in a narrow window around the previous score, and widens it until the score fits.
+    fn aspirate(&mut self, previous: Option<&Line>) -> Searched<Line> {
+        let mut width = aspiration_width();
+        let mut window = Window::FULL;
+        if let Some(line) = previous.filter(|_| self.root_depth >= FIRST_ASPIRATION_DEPTH) {
+            width += line.score.abs() / 32;
+            window.alpha = (line.score - width).max(-INFINITY);
+            window.beta = (line.score + width).min(INFINITY);
+        }
+        self.root_hint = previous.map(|line| line.moves[0]);
+        self.root_best = None;
+        self.selective_depth = 0;
+        let mut depth = self.root_depth;
+        loop {
+            let query = Query { ply: 0, depth, window, expects_cut: false, excluded: None };
+            let score = self.search::<Root>(self.task.game.position(), query)?;
+            let bound = window.bound(score);
+            match bound {
+                Bound::Exact => return Ok(self.root_best.take().expect("a move raised alpha")),
+                Bound::Upper => {
+                    window.beta = window.alpha.midpoint(window.beta).max(window.alpha + 1);
+                    window.alpha = (score - width).max(-INFINITY);
+                    depth = self.root_depth;
+                }
+                Bound::Lower => {
+                    window.beta = (score + width).min(INFINITY);
+                    // A move that is already better needs less depth to stay so, but a mate needs
+                    // all of it to be found again.
+                    depth -=
+                        i32::from(!score::is_decisive(score) && depth > self.root_depth / 2 + 1);
+                }
+            }
+            self.report_bound(previous, score, bound);
+            width += 1 + width * aspiration_growth_percent() / 100;
+        }
+    }
+
+    pub fn begin_root_move(&mut self, mv: Move, number: i32) {
+        if self.is_long() {
+            self.observer.current_move(self.root_depth, mv, number);
+        }
+    }
+
+    pub fn end_root_move(&mut self, mv: Move, nodes: u64, score: Score, window: Window) {
+        self.root_moves.add_nodes(mv, nodes);
+        if score > window.alpha {
+            let (moves, bound) = (self.variations[0].clone(), window.bound(score));
+            self.root_best = Some(Line { moves, bound, ..self.line_of(None, score) });
+            self.root_hint = Some(mv);
+        }
+    }
+
+    fn line_of(&self, mv: Option<Move>, score: Score) -> Line {
+        Line {
+            moves: Variation::from_iter(mv),
+            score,
+            bound: Bound::Exact,
+            depth: self.root_depth,
+            selective_depth: self.selective_depth.max(mv.iter().len()),
+        }
+    }
+
+    /// Keeps what an aborted iteration has proved. Several lines come only as a whole batch.
+    fn salvage(&mut self, Lines { settled, in_progress }: &mut Lines) {
+        let partial = self.root_best.take();
+        if settled.is_empty() {
+            // Not even one ply was finished: the remaining moves get the static value.
+            settled.append(in_progress);
+            let position = self.task.game.position();
+            let guess = self.evaluate(position, 0, None).map_or(DRAW, |value| value.corrected);
+            let mut partial = partial.filter(|line| !score::is_loss(line.score));
+            while settled.len() < self.wanted_lines() {
+                let unsearched = || self.line_of(self.root_moves.candidates().next(), guess);
+                let line = partial.take().unwrap_or_else(unsearched);
+                self.root_moves.take(line.moves[0]);
+                settled.push(line);
+            }
+            self.sort(settled);
+        } else if let ([only], Some(line)) = (settled.as_mut_slice(), partial) {
+            // That the moves so far lose says nothing of the others.
+            if !score::is_loss(line.score) {
+                *only = line;
+            }
+        }
+    }
+
+    fn has_done_enough(&mut self, best: &Line, trend: &mut Trend) -> bool {
+        let (limits, mv) = (self.task.limits, best.moves[0]);
+        let average = trend.average_score.unwrap_or(best.score);
+        *trend = Trend {
+            best_move: Some(mv),
+            stability: if trend.best_move == Some(mv) { trend.stability + 1 } else { 0 },
+            average_score: Some((2 * average + best.score) / 3),
+        };
+        if let Some(budget) = self.budget {
+            let confidence = Confidence {
+                best_move_share: self.root_moves.nodes(mv) as f64 / self.nodes.max(1) as f64,
+                stability: trend.stability,
+                score_drop: average - best.score,
+            };
+            self.is_out_of_soft_time = (self.root_moves.len() == 1
+                && best.depth >= ONLY_MOVE_DEPTH)
+                || self.task.stopwatch.elapsed() >= budget.soft.mul_f64(confidence.time_scale());
+        }
+        let is_wanted_mate = |moves: i32| moves > 0 && Some(moves as u32) <= limits.mate;
+        (self.is_out_of_soft_time && !self.task.signals.is_pondering())
+            || limits.soft_nodes.is_some_and(|nodes| self.nodes >= nodes)
+            || score::mate_moves(best.score).is_some_and(is_wanted_mate)
+    }
+
+    fn is_long(&self) -> bool {
+        // The count comes first because it is cheaper than the clock.
+        self.nodes > 100_000 && self.task.stopwatch.elapsed() >= LONG_SEARCH
+    }
+
+    fn report(&mut self, Lines { settled, in_progress: shown }: &mut Lines) {
+        shown.clear();
+        shown.extend(settled.iter().map(|line| self.root_moves.judged(line)));
+        let progress = self.progress(shown);
+        self.observer.lines(&progress);
+    }
+
+    fn report_bound(&mut self, previous: Option<&Line>, score: Score, bound: Bound) {
+        if self.wanted_lines() == 1
+            && self.is_long()
+            && let Some(line) = self.root_best.as_ref().or(previous)
+        {
+            let line = Line { score, bound, depth: self.root_depth, ..line.clone() };
+            let shown = [self.root_moves.judged(&line)];
+            let progress = self.progress(&shown);
+            self.observer.bound(&progress);
+        }
+    }
+
+    fn progress<'l>(&mut self, lines: &'l [Line]) -> Progress<'l>
+    where
+        'a: 'l,
+    {
+        let in_tree = self.task.totals.tablebase_hits.load(Relaxed);
+        Progress {
+            lines,
+            nodes: self.share_nodes(),
+            tablebase_hits: in_tree + self.root_moves.tablebase_hits(),
+            table: self.task.table,
+            elapsed: self.task.stopwatch.elapsed(),
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! What a finished node teaches the histories.
+
+use arrayvec::ArrayVec;
+
+use super::{
+    Score,
+    history::QuietContext,
+    node::Node,
+    params::*,
+    score,
+    selectivity::{history_bonus, history_malus},
+    table::Entry,
+    thread::Search,
+};
+use crate::chess::{Move, Position};
+
+/// One evaluation swing may move a history by at most this much.
+const SWING_LIMIT: i32 = 500;
+
+/// The first moves of a node that were searched and did not raise alpha.
+#[derive(Default)]
+pub struct Failures {
+    quiet: ArrayVec<Move, 32>,
+    noisy: ArrayVec<Move, 16>,
+}
+
+impl Failures {
+    #[inline(always)]
+    pub fn push(&mut self, mv: Move, is_noisy: bool) {
+        // Moves too late to fit were expected to fail anyway.
+        let _ = if is_noisy { self.noisy.try_push(mv) } else { self.quiet.try_push(mv) };
+    }
+}
+
+impl Search<'_> {
+    pub fn learn_from_best_move(
+        &mut self,
+        node: &Node,
+        context: &QuietContext,
+        best: Move,
+        failures: &Failures,
+    ) {
+        let (position, history) = (node.position, &mut self.statistics.history);
+        let (bonus, malus) = (history_bonus(node.query.depth), history_malus(node.query.depth));
+        if position.is_noisy(best) {
+            history.update_noisy(position, best, bonus);
+        } else {
+            self.frames[node.query.ply].killer = Some(best);
+            history.update_quiet(position, context, best, bonus);
+            for &mv in &failures.quiet {
+                history.update_quiet(position, context, mv, malus);
+            }
+        }
+        for &mv in &failures.noisy {
+            history.update_noisy(position, mv, malus);
+        }
+    }
+
+    /// When a node that was expected to cut fails low, the opponent's last move was a good one.
+    pub fn learn_from_fail_low(&mut self, node: &Node) {
+        let ply = node.query.ply;
+        let parent = self.frames.before(ply, 1);
+        if let Some(mv) = parent.quiet_move
+            && node.query.expects_cut
+            && node.query.excluded.is_none()
+        {
+            let bonus = history_bonus(node.query.depth) * history_refutation_percent() / 100;
+            let history = &mut self.statistics.history;
+            history.update_squares(!node.position.turn(), parent.threats, mv, bonus);
+            history.update_continuations(
+                self.frames.previous_moves(ply - 1),
+                parent.arrival,
+                bonus,
+            );
+        }
+    }
+
+    /// A quiet move that raised the evaluation is worth trying earlier.
+    #[inline(always)]
+    pub fn learn_from_swing(&mut self, position: &Position, ply: usize, opponents_gain: Score) {
+        let parent = self.frames.before(ply, 1);
+        if let Some(mv) = parent.quiet_move {
+            // The side to move is always worth a tempo, which every move gives away.
+            let gain = opponents_gain + history_evaluation_tempo();
+            let bonus = (history_evaluation_swing() * gain).clamp(-SWING_LIMIT, SWING_LIMIT);
+            self.statistics.history.update_squares(!position.turn(), parent.threats, mv, bonus);
+        }
+    }
+
+    /// Moves the corrections towards a search's result, unless tactics explain the difference.
+    #[inline(always)]
+    pub fn learn_correction(&mut self, node: &Node, result: Entry) {
+        let position = node.position;
+        if let (Some(value), Some(bound)) = (node.evaluation, result.bound)
+            && bound.settles(result.score, value.corrected)
+            && result.best_move.is_none_or(|mv| !position.is_noisy(mv))
+            && !score::is_decisive(result.score)
+        {
+            let previous = self.frames.previous_moves(node.query.ply);
+            let error = result.score - value.corrected;
+            self.statistics.corrections.update(position, previous, error, result.depth);
+        }
+    }
+}

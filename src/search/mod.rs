@@ -1,0 +1,47 @@
+//! Iterative-deepening alpha-beta search.
+//!
+//! [`Searcher::search`] is one thread's whole search, and blocks. From the top down it runs through
+//! `deepening`, `alpha_beta` (with `node_pruning` and `move_loop`) and `quiescence`.
+
+mod alpha_beta;
+mod deepening;
+mod history;
+mod learning;
+mod limits;
+mod memory;
+mod move_loop;
+mod node;
+mod node_pruning;
+mod params;
+mod picker;
+mod quiescence;
+mod report;
+mod root;
+pub mod score;
+mod selectivity;
+mod table;
+mod tablebase;
+mod thread;
+mod time;
+
+pub use limits::{GameClock, Limits, Signals};
+pub use memory::OutOfMemory;
+#[cfg(feature = "spsa")]
+pub use params::PARAMETERS;
+pub use report::{Line, Observer, Outcome, Progress, Variation};
+pub use root::RootMoves;
+pub use score::{Bound, Score};
+pub use table::Table;
+pub use tablebase::{MAX_TABLEBASE_MEN, Tablebases};
+pub use thread::{Searcher, Task, Totals};
+pub use time::Stopwatch;
+
+/// No line is followed further from the root.
+pub const MAX_PLY: usize = 128;
+pub const MAX_DEPTH: i32 = MAX_PLY as i32 - 8;
+pub const MAX_LINES: usize = 256;
+/// For any thread that searches: the deepest line fits many times over, in a debug build too.
+pub const STACK_BYTES: usize = 16 << 20;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,271 @@
+//! The loop over a node's moves: which to skip, and how deep to search each of the others.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::{
+    Score,
+    history::QuietContext,
+    learning::Failures,
+    node::{Node, NodeKind, NonPv, Pv, Query},
+    params::*,
+    picker::Picker,
+    score::{self, DRAW, INFINITY, Window},
+    selectivity::{
+        PLY, base_reduction, exchange_threshold, futility_margin, late_move_limit, singular_margin,
+    },
+    thread::{Search, Searched},
+};
+use crate::chess::{Move, Position};
+
+/// A table entry may be this much shallower than the node and still suggest a singular move.
+const SINGULAR_ENTRY_SLACK: i32 = 3;
+/// After this many cut-offs among a node's children, its later moves are expected to be refuted too.
+const FREQUENT_CUTOFFS: i32 = 3;
+
+pub struct Best {
+    pub score: Score,
+    /// `None` if no move raised alpha.
+    pub mv: Option<Move>,
+    /// Whether the score comes from the node's moves at full depth, and so may be stored.
+    pub is_searched: bool,
+}
+
+/// A move whose turn has come.
+struct Candidate {
+    mv: Move,
+    /// Its place in the order, from 1.
+    number: i32,
+    is_noisy: bool,
+    can_be_taken: bool,
+    history: i32,
+    base_reduction: i32,
+}
+
+impl Search<'_> {
+    #[inline(always)]
+    pub fn search_moves<N: NodeKind>(&mut self, node: &Node) -> Searched<Best> {
+        let (position, ply) = (node.position, node.query.ply);
+        let mut window = node.query.window;
+        let context =
+            QuietContext { threats: position.threats(), previous: self.frames.previous_moves(ply) };
+        self.frames[ply].threats = context.threats;
+        let mut picker = Picker::all(position, node.table_move, self.frames[ply].killer);
+        let mut best = Best { score: -INFINITY, mv: None, is_searched: true };
+        let mut failures = Failures::default();
+        let mut number = 0;
+
+        while let Some(mv) = picker.next(&self.statistics.history, &context) {
+            if Some(mv) == node.query.excluded || (N::IS_ROOT && !self.root_moves.is_candidate(mv))
+            {
+                continue;
+            }
+            number += 1;
+            self.task.table.prefetch(position.likely_key_after(mv));
+            let candidate = self.candidate(node, &context, mv, number);
+            // Until some move avoids mate, pruning the others could invent one.
+            let may_prune = !N::IS_ROOT && !score::is_loss(best.score) && position.has_pieces();
+            if may_prune && is_hopeless(node, &candidate, window.alpha, &mut picker) {
+                continue;
+            }
+            let extension = match self.extension::<N>(node, mv)? {
+                Continue(plies) => plies,
+                Break(score) => return Ok(Best { score, mv: None, is_searched: false }),
+            };
+
+            let nodes_before = self.nodes;
+            if N::IS_ROOT {
+                self.begin_root_move(mv, number);
+            }
+            let score = self.search_move::<N>(node, &candidate, extension, window, best.score)?;
+            if N::IS_PV && score > window.alpha {
+                self.extend_variation(ply, mv);
+            }
+            if N::IS_ROOT {
+                self.end_root_move(mv, self.nodes - nodes_before, score, window);
+            }
+
+            best.score = best.score.max(score);
+            if score > window.alpha {
+                (best.mv, window.alpha) = (Some(mv), score);
+                if score >= window.beta {
+                    self.frames[ply].cutoffs += 1;
+                    break;
+                }
+            } else {
+                failures.push(mv, candidate.is_noisy);
+            }
+        }
+
+        if number == 0 {
+            return Ok(without_moves(node));
+        }
+        match best.mv {
+            Some(mv) => self.learn_from_best_move(node, &context, mv, &failures),
+            None => self.learn_from_fail_low(node),
+        }
+        Ok(best)
+    }
+
+    #[inline(always)]
+    fn candidate(&self, node: &Node, context: &QuietContext, mv: Move, number: i32) -> Candidate {
+        let (position, history) = (node.position, &self.statistics.history);
+        let is_noisy = position.is_noisy(mv);
+        let history = if is_noisy {
+            history.noisy(position, mv)
+        } else {
+            history.quiet(position, context, mv)
+        };
+        let history_weight =
+            if is_noisy { reduction_noisy_history() } else { reduction_quiet_history() };
+        let base_reduction = base_reduction(node.query.depth, number)
+            - reduction_noisy() * i32::from(is_noisy)
+            - history * history_weight / PLY;
+        let can_be_taken = context.threats.contains(mv.to());
+        Candidate { mv, number, is_noisy, can_be_taken, history, base_reduction }
+    }
+
+    /// Searches the node without its table move. If nothing else comes near, that move is singular
+    /// and is extended. If something else beats beta too, the node ends here: a multi-cut.
+    #[inline(always)]
+    fn extension<N: NodeKind>(
+        &mut self,
+        node: &Node,
+        mv: Move,
+    ) -> Searched<ControlFlow<Score, i32>> {
+        let Query { ply, depth, window, expects_cut, excluded } = node.query;
+        let is_testable = !N::IS_ROOT
+            && depth >= singular_depth()
+            && Some(mv) == node.table_move
+            && excluded.is_none()
+            && (ply as i32) < 2 * self.root_depth;
+        let Some(entry) = node.entry.filter(|entry| {
+            is_testable
+                && entry.depth + SINGULAR_ENTRY_SLACK >= depth
+                && entry.bound.is_some_and(|bound| bound.is_lower())
+                && !score::is_decisive(entry.score)
+        }) else {
+            return Ok(Continue(0));
+        };
+
+        let target = entry.score - singular_margin(depth);
+        let query = Query {
+            depth: (depth - 1) / 2,
+            window: Window::reaching(target),
+            excluded: Some(mv),
+            ..node.query
+        };
+        let others = self.search::<NonPv>(node.position, query)?;
+        Ok(if others < target {
+            let is_double = !N::IS_PV
+                && others < target - double_extension_margin()
+                && self.frames[ply].double_extensions < double_extension_limit();
+            Continue(1 + i32::from(is_double))
+        } else if !N::IS_PV && others >= window.beta && !score::is_decisive(others) {
+            Break(others)
+        } else if entry.score >= window.beta || expects_cut {
+            Continue(-2)
+        } else {
+            Continue(0)
+        })
+    }
+
+    /// Principal variation search: a later move must first show, in a null window and at reduced
+    /// depth, that it may beat alpha.
+    #[inline(always)]
+    fn search_move<N: NodeKind>(
+        &mut self,
+        node: &Node,
+        candidate: &Candidate,
+        extension: i32,
+        window: Window,
+        best_score: Score,
+    ) -> Searched<Score> {
+        let (query, ply) = (&node.query, node.query.ply);
+        let mut child = node.position.clone();
+        self.make_move(node.position, &mut child, candidate.mv, ply);
+        self.frames[ply].double_extensions =
+            self.frames.before(ply, 1).double_extensions + i32::from(extension > 1);
+        let mut depth = query.depth - 1 + extension;
+        let scout = Window::above(window.alpha);
+
+        let mut score = INFINITY;
+        if query.depth >= 2 && candidate.number > 1 + i32::from(N::IS_ROOT) {
+            let plies = self.reduction::<N>(node, candidate, &child) / PLY;
+            let reduced = (depth - plies).min(depth).max(1);
+            self.frames[ply].reduction = depth - reduced;
+            score = -self.search::<NonPv>(&child, query.child(reduced, scout, true))?;
+            self.frames[ply].reduction = 0;
+            if score > window.alpha && reduced < depth {
+                // How clearly the move won decides how deep its second look goes.
+                depth += i32::from(score > best_score + deeper_margin() + 2 * depth)
+                    - i32::from(score < best_score + shallower_margin());
+                if reduced < depth {
+                    let second_look = query.child(depth, scout, !query.expects_cut);
+                    score = -self.search::<NonPv>(&child, second_look)?;
+                }
+            }
+        } else if !N::IS_PV || candidate.number > 1 {
+            score = -self.search::<NonPv>(&child, query.child(depth, scout, !query.expects_cut))?;
+        }
+        if N::IS_PV && score > window.alpha {
+            score = -self.search::<Pv>(&child, query.child(depth, window, false))?;
+        }
+        Ok(score)
+    }
+
+    #[inline(always)]
+    fn reduction<N: NodeKind>(&self, node: &Node, candidate: &Candidate, child: &Position) -> i32 {
+        let when = |condition: bool, amount: i32| i32::from(condition) * amount;
+        let ply = node.query.ply;
+        let has_noisy_table_move = node.table_move.is_some_and(|mv| node.position.is_noisy(mv));
+        candidate.base_reduction
+            + when(node.query.expects_cut, reduction_expected_cut())
+            + when(!node.improving, reduction_not_improving())
+            + when(has_noisy_table_move, reduction_noisy_table_move())
+            + when(self.frames[ply + 1].cutoffs >= FREQUENT_CUTOFFS, reduction_frequent_cutoffs())
+            - when(node.was_on_pv, reduction_on_pv())
+            - when(child.in_check(), reduction_check())
+            - when(Some(candidate.mv) == self.frames[ply].killer, reduction_killer())
+    }
+}
+
+/// Late move, futility, history and exchange pruning. The first two rule out all later quiets too.
+#[inline(always)]
+fn is_hopeless(node: &Node, candidate: &Candidate, alpha: Score, picker: &mut Picker) -> bool {
+    let depth = node.query.depth;
+    let reduced_depth = (depth - 1 - candidate.base_reduction / PLY).max(0);
+    if candidate.number >= late_move_limit(depth, node.improving) {
+        picker.skip_quiets();
+    }
+    if !candidate.is_noisy {
+        let is_futile = node.evaluation.is_some_and(|value| {
+            reduced_depth <= futility_depth()
+                && value.corrected + futility_margin(reduced_depth) <= alpha
+                && !score::is_win(alpha)
+        });
+        if is_futile {
+            picker.skip_quiets();
+            return true;
+        }
+        if depth <= history_pruning_depth()
+            && candidate.history < -history_pruning_per_ply() * depth
+        {
+            return true;
+        }
+    }
+    let threshold = exchange_threshold(candidate.is_noisy, depth, reduced_depth);
+    candidate.can_be_taken
+        && !picker.gave_good_noisy()
+        && !node.position.exchange_reaches(candidate.mv, threshold)
+}
+
+fn without_moves(node: &Node) -> Best {
+    let score = if node.query.excluded.is_some() {
+        node.query.window.alpha
+    } else if node.position.in_check() {
+        score::mated_in(node.query.ply)
+    } else {
+        DRAW
+    };
+    Best { score, mv: None, is_searched: false }
+}

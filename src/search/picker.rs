@@ -1,0 +1,229 @@
+//! Hands out legal moves, the most promising first, and generates each kind only when it is due.
+
+use arrayvec::ArrayVec;
+use shakmaty::Role;
+
+use super::{
+    history::{History, QuietContext},
+    params::*,
+};
+use crate::chess::{Generator, MAX_MOVES, Move, MoveSink, Position};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    TableMove,
+    GenerateNoisy,
+    GoodNoisy,
+    Killer,
+    GenerateQuiet,
+    Quiet,
+    BadNoisy,
+}
+
+/// A score above a move's bits, so that comparing two is one instruction.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Scored(i32);
+
+impl Scored {
+    #[inline(always)]
+    fn new(mv: Move, score: i32) -> Self {
+        Self(score << 16 | i32::from(mv.bits()))
+    }
+
+    fn mv(self) -> Move {
+        Move::from_bits(self.0 as u16)
+    }
+}
+
+type ScoredList = ArrayVec<Scored, MAX_MOVES>;
+
+/// Scores moves as they are generated.
+struct Scorer<'a, F>(&'a mut ScoredList, F);
+
+impl<F: Fn(Move) -> i32> MoveSink for Scorer<'_, F> {
+    #[inline(always)]
+    fn push_move(&mut self, mv: Move) {
+        self.0.push(Scored::new(mv, self.1(mv)));
+    }
+}
+
+pub struct Picker<'a> {
+    position: &'a Position,
+    stage: Stage,
+    table_move: Option<Move>,
+    killer: Option<Move>,
+    wants_quiets: bool,
+    /// If set, a noisy move is good when its exchange reaches this, and bad ones are dropped.
+    exchange_floor: Option<i32>,
+    /// The bad noisy moves, in order, and after them the current stage's moves that are left.
+    moves: ScoredList,
+    bad_count: usize,
+    bad_picked: usize,
+}
+
+impl<'a> Picker<'a> {
+    /// Every legal move.
+    #[inline(always)]
+    pub fn all(position: &'a Position, table_move: Option<Move>, killer: Option<Move>) -> Self {
+        Self {
+            position,
+            stage: Stage::TableMove,
+            table_move,
+            killer,
+            wants_quiets: true,
+            exchange_floor: None,
+            moves: ScoredList::new(),
+            bad_count: 0,
+            bad_picked: 0,
+        }
+    }
+
+    /// Keeps only the noisy moves whose exchange wins at least `floor`.
+    #[inline(always)]
+    pub fn restrict_to_exchanges(&mut self, floor: i32) {
+        self.exchange_floor = Some(floor);
+        self.wants_quiets = false;
+        self.table_move = self.table_move.filter(|&mv| self.position.is_noisy(mv));
+    }
+
+    pub fn skip_quiets(&mut self) {
+        self.wants_quiets = false;
+    }
+
+    /// Whether some noisy move has failed its exchange test.
+    pub fn has_bad_noisy(&self) -> bool {
+        self.bad_count > 0
+    }
+
+    /// Whether the last move handed out was a noisy one that passed its exchange test.
+    pub fn gave_good_noisy(&self) -> bool {
+        self.stage == Stage::GoodNoisy
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self, history: &History, context: &QuietContext) -> Option<Move> {
+        let position = self.position;
+        loop {
+            match self.stage {
+                Stage::TableMove => {
+                    self.stage = Stage::GenerateNoisy;
+                    if self.table_move.is_some_and(|mv| position.is_legal(mv)) {
+                        return self.table_move;
+                    }
+                }
+                Stage::GenerateNoisy => {
+                    self.generate_noisy(history);
+                    self.stage = Stage::GoodNoisy;
+                }
+                Stage::GoodNoisy => match self.take_best() {
+                    Some(best) if Some(best.mv()) == self.table_move => {}
+                    Some(best) if self.is_good(best.mv(), history) => return Some(best.mv()),
+                    Some(best) => self.postpone(best),
+                    None => self.stage = Stage::Killer,
+                },
+                Stage::Killer | Stage::GenerateQuiet | Stage::Quiet if !self.wants_quiets => {
+                    self.stage = Stage::BadNoisy;
+                }
+                Stage::Killer => {
+                    self.stage = Stage::GenerateQuiet;
+                    let is_due = |mv| !position.is_noisy(mv) && position.is_legal(mv);
+                    if self.killer != self.table_move && self.killer.is_some_and(is_due) {
+                        return self.killer;
+                    }
+                }
+                Stage::GenerateQuiet => {
+                    self.generate_quiet(history, context);
+                    self.stage = Stage::Quiet;
+                }
+                Stage::Quiet => match self.take_best().map(Scored::mv) {
+                    None => self.stage = Stage::BadNoisy,
+                    best if best == self.table_move || best == self.killer => {}
+                    best => return best,
+                },
+                Stage::BadNoisy if self.exchange_floor.is_some() => return None,
+                Stage::BadNoisy => {
+                    let bad = self.moves[..self.bad_count].get(self.bad_picked)?;
+                    self.bad_picked += 1;
+                    return Some(bad.mv());
+                }
+            }
+        }
+    }
+
+    fn generate_noisy(&mut self, history: &History) {
+        let position = self.position;
+        let score = |mv| ordering_victim_weight() * position.gain(mv) + history.noisy(position, mv);
+        Generator::new(position).noisy(&mut Scorer(&mut self.moves, score));
+    }
+
+    fn generate_quiet(&mut self, history: &History, context: &QuietContext) {
+        let position = self.position;
+        let score = |mv| history.quiet(position, context, mv);
+        Generator::new(position).quiet(context.threats, &mut Scorer(&mut self.moves, score));
+    }
+
+    #[inline(always)]
+    fn is_good(&self, mv: Move, history: &History) -> bool {
+        let by_history = || -history.noisy(self.position, mv) / ordering_exchange_divisor();
+        mv.promotion().is_none_or(|role| role == Role::Queen)
+            && self.position.exchange_reaches(mv, self.exchange_floor.unwrap_or_else(by_history))
+    }
+
+    #[inline(always)]
+    fn postpone(&mut self, bad: Scored) {
+        let last = self.moves.len();
+        self.moves.push(bad);
+        self.moves.swap(self.bad_count, last);
+        self.bad_count += 1;
+    }
+
+    /// One step of a selection sort: most nodes need only the first few moves.
+    #[inline(always)]
+    fn take_best(&mut self) -> Option<Scored> {
+        let left = &mut self.moves[self.bad_count..];
+        let (last, others) = left.split_last_mut()?;
+        // Carries the larger along and leaves the smaller behind, which needs no branch.
+        let mut best = *last;
+        for other in others {
+            (best, *other) = (Scored(best.0.max(other.0)), Scored(best.0.min(other.0)));
+        }
+        self.moves.pop();
+        Some(best)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::testing::{position, random_positions};
+
+    fn picked(mut picker: Picker) -> Vec<Move> {
+        let history: Box<History> = bytemuck::zeroed_box();
+        let context = QuietContext { threats: picker.position.threats(), ..Default::default() };
+        std::iter::from_fn(|| picker.next(&history, &context)).collect()
+    }
+
+    #[test]
+    fn each_legal_move_comes_exactly_once_whatever_the_hints() {
+        let mut rng = fastrand::Rng::with_seed(5);
+        let mut stale = Vec::new();
+        for position in random_positions(5, 1500) {
+            let mut legal = position.legal_moves().to_vec();
+            let mut hint = || rng.choice([&legal, &stale]).and_then(|m| rng.choice(m)).copied();
+            let mut moves = picked(Picker::all(&position, hint(), hint()));
+            moves.sort_by_key(|mv| mv.bits());
+            legal.sort_by_key(|mv| mv.bits());
+            assert_eq!(moves, legal, "{}", position.fen());
+            stale = legal;
+        }
+    }
+
+    #[test]
+    fn the_order_is_table_move_good_captures_killer_quiets_bad_captures() {
+        let position = position("4k3/8/4p3/r2p2n1/1P5P/8/8/3QK3 w - -");
+        let mv = |text| position.read_uci(text).unwrap();
+        let moves = picked(Picker::all(&position, Some(mv("e1f1")), Some(mv("d1c2"))));
+        assert_eq!(moves[..4], ["e1f1", "b4a5", "h4g5", "d1c2"].map(mv));
+        assert_eq!(moves.last(), Some(&mv("d1d5")));
+    }
+}

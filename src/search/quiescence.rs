@@ -1,0 +1,111 @@
+//! The search past the horizon: only captures, promotions and escapes from check, until it is quiet.
+
+use shakmaty::Bitboard;
+
+use super::{
+    Bound, Score,
+    history::QuietContext,
+    node::{NodeKind, StaticValue},
+    params::*,
+    picker::Picker,
+    score::{self, Window},
+    table::Entry,
+    thread::{Search, Searched},
+};
+use crate::chess::{Move, Position};
+
+impl Search<'_> {
+    pub fn quiescence<N: NodeKind>(
+        &mut self,
+        position: &Position,
+        ply: usize,
+        window: Window,
+    ) -> Searched<Score> {
+        self.poll()?;
+        self.enter::<N>(ply);
+        if let Some(score) = self.final_score(position, ply) {
+            return Ok(score);
+        }
+        let entry = self.task.table.probe(position.key(), ply);
+        if !N::IS_PV
+            && let Some(score) = entry.and_then(|e| Self::table_cutoff(position, e, 0, window.beta))
+        {
+            return Ok(score);
+        }
+
+        // Out of check, the side to move may stand pat instead of capturing.
+        let value = self.evaluate(position, ply, entry);
+        let was_on_pv = entry.is_some_and(|entry| entry.was_on_pv);
+        if let Some(value) = value.filter(|value| value.estimate >= window.beta) {
+            if entry.is_none() {
+                self.task.table.store(position.key(), ply, Entry::evaluated(value.raw, false));
+            }
+            return Ok(value.estimate);
+        }
+
+        let table_move = entry.and_then(|entry| entry.best_move);
+        let (score, best_move) =
+            self.search_noisy::<N>(position, ply, window, value, table_move)?;
+        // Never exact: the quiet moves were not looked at.
+        let bound = Some(if score >= window.beta { Bound::Lower } else { Bound::Upper });
+        let evaluation = value.map(|value| value.raw);
+        let entry = Entry { best_move, score, bound, depth: 0, evaluation, was_on_pv };
+        self.task.table.store(position.key(), ply, entry);
+        Ok(score)
+    }
+
+    #[inline(always)]
+    fn search_noisy<N: NodeKind>(
+        &mut self,
+        position: &Position,
+        ply: usize,
+        mut window: Window,
+        value: Option<StaticValue>,
+        table_move: Option<Move>,
+    ) -> Searched<(Score, Option<Move>)> {
+        let mut best_score = value.map_or(score::mated_in(ply), |value| value.estimate);
+        let mut best_move = None;
+        window.alpha = window.alpha.max(best_score);
+        let mut context =
+            QuietContext { threats: Bitboard::EMPTY, previous: self.frames.previous_moves(ply) };
+        let mut picker = Picker::all(position, table_move, None);
+        // A capture is futile unless its exchange closes the gap between this and alpha.
+        let optimistic = value.map(|value| value.corrected + quiescence_futility());
+        match optimistic {
+            Some(optimistic) => {
+                let gap = (window.alpha - optimistic).min(quiescence_widest_gap());
+                picker.restrict_to_exchanges(if gap >= 0 {
+                    gap + 1
+                } else {
+                    -quiescence_exchange()
+                });
+            }
+            None => context.threats = position.threats(),
+        }
+
+        while let Some(mv) = picker.next(&self.statistics.history, &context) {
+            self.task.table.prefetch(position.likely_key_after(mv));
+            let mut child = position.clone();
+            self.make_move(position, &mut child, mv, ply);
+            let score = -self.quiescence::<N>(&child, ply + 1, -window)?;
+            best_score = best_score.max(score);
+            if score > window.alpha {
+                (best_move, window.alpha) = (Some(mv), score);
+                if N::IS_PV {
+                    self.extend_variation(ply, mv);
+                }
+                if score >= window.beta {
+                    break;
+                }
+            }
+            // One escape from check shows that it is not mate.
+            if !score::is_loss(best_score) {
+                picker.skip_quiets();
+            }
+        }
+        if let Some(optimistic) = optimistic.filter(|_| picker.has_bad_noisy()) {
+            best_score = best_score.max(optimistic.min(window.alpha));
+        }
+        Ok((best_score, best_move))
+    }
+}

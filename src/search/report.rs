@@ -1,0 +1,50 @@
+//! What a search tells its caller. It prints nothing itself.
+
+use std::time::Duration;
+
+use arrayvec::ArrayVec;
+
+use super::{Bound, MAX_PLY, Score, Table};
+use crate::chess::Move;
+
+pub type Variation = ArrayVec<Move, MAX_PLY>;
+
+/// A principal variation and its value.
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub moves: Variation,
+    pub score: Score,
+    pub bound: Bound,
+    pub depth: i32,
+    pub selective_depth: usize,
+}
+
+pub struct Progress<'a> {
+    /// Best first.
+    pub lines: &'a [Line],
+    pub nodes: u64,
+    pub tablebase_hits: u64,
+    pub table: &'a Table,
+    pub elapsed: Duration,
+}
+
+pub trait Observer {
+    /// An iteration has ended, or the search has.
+    fn lines(&mut self, _progress: &Progress) {}
+
+    /// A long iteration has found the score outside its aspiration window.
+    fn bound(&mut self, _progress: &Progress) {}
+
+    /// A long iteration has come to its `number`th move.
+    fn current_move(&mut self, _depth: i32, _mv: Move, _number: i32) {}
+}
+
+/// Observes nothing.
+impl Observer for () {}
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    /// It has no moves only if the position has none.
+    pub best: Line,
+    pub nodes: u64,
+}

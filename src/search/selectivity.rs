@@ -1,0 +1,88 @@
+//! Margins and reductions: pure functions of the named parameters.
+
+use super::{MAX_PLY, Score, params::*};
+
+/// One ply, in the units of reductions.
+pub const PLY: i32 = 1024;
+
+/// How far above beta the evaluation must be for a node to be given up without a search.
+pub fn reverse_futility_margin(depth: i32, improving: bool) -> Score {
+    reverse_futility_per_ply() * depth - reverse_futility_improving() * i32::from(improving)
+}
+
+/// How far above beta the evaluation must be for a null move to be worth a try.
+pub fn null_move_threshold(depth: i32) -> Score {
+    null_move_margin() - null_move_margin_per_ply() * depth
+}
+
+pub fn null_move_plies(depth: i32, surplus: Score) -> i32 {
+    (null_move_reduction() + null_move_reduction_per_ply() * depth) / PLY
+        + (surplus / null_move_surplus_per_ply()).min(3)
+}
+
+pub fn probcut_threshold(beta: Score, improving: bool) -> Score {
+    beta + probcut_margin() - probcut_improving() * i32::from(improving)
+}
+
+/// The number of moves after which the remaining quiet ones are skipped.
+pub fn late_move_limit(depth: i32, improving: bool) -> i32 {
+    (late_move_base() + depth * depth) >> i32::from(!improving)
+}
+
+/// The most that a quiet move is expected to gain.
+pub fn futility_margin(depth: i32) -> Score {
+    futility_base() + futility_per_ply() * depth
+}
+
+/// The worst exchange that is still searched.
+pub fn exchange_threshold(is_noisy: bool, depth: i32, reduced_depth: i32) -> Score {
+    if is_noisy {
+        -noisy_exchange_per_ply() * depth
+    } else {
+        -quiet_exchange_per_ply_squared() * reduced_depth * reduced_depth
+    }
+}
+
+/// A table move is singular if no other comes within this of its score.
+pub fn singular_margin(depth: i32) -> Score {
+    singular_margin_sixteenths() * depth / 16
+}
+
+/// The reduction of a late move before anything is known about it.
+pub fn base_reduction(depth: i32, move_number: i32) -> i32 {
+    let log = |n: i32| i32::from(LOGARITHMS[(n as usize).min(MAX_PLY - 1)]);
+    reduction_base() + log(depth) * log(move_number) / PLY * reduction_scale() / PLY
+}
+
+/// Natural logarithms times 1024. Summed from a series, since `ln` may differ between platforms.
+static LOGARITHMS: [i16; MAX_PLY] = {
+    let mut table = [0; MAX_PLY];
+    let (mut n, mut logarithm) = (2, 0.0);
+    while n < MAX_PLY {
+        let x = 1.0 / (2 * n - 1) as f64;
+        logarithm += 2.0 * x * (1.0 + x * x / 3.0 + x * x * x * x / 5.0);
+        table[n] = (logarithm * PLY as f64) as i16;
+        n += 1;
+    }
+    table
+};
+
+pub fn history_bonus(depth: i32) -> i32 {
+    (history_bonus_per_ply() * depth - history_bonus_offset()).min(history_bonus_limit())
+}
+
+pub fn history_malus(depth: i32) -> i32 {
+    -(history_malus_per_ply() * depth - history_malus_offset()).min(history_malus_limit())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_series_gives_logarithms() {
+        for (n, &entry) in LOGARITHMS.iter().enumerate().skip(1) {
+            assert!((f64::from(entry) - 1024.0 * (n as f64).ln()).abs() < 2.0, "{n}");
+        }
+    }
+}

@@ -1,0 +1,261 @@
+//! The transposition table, shared between threads without locks.
+//!
+//! A race can pair one position's check bits with another's data. That is as rare and as harmless
+//! as a collision: table moves are tested for legality before use.
+
+use std::sync::atomic::{AtomicU16, AtomicU64, Ordering::Relaxed};
+
+use super::{Bound, OutOfMemory, Score, memory, score};
+use crate::chess::Move;
+
+const SLOTS: usize = 3;
+const GENERATIONS: u8 = 32;
+/// An entry loses this much depth, as a claim to its slot, with each later search.
+const DEPTH_PER_GENERATION: i32 = 4;
+/// An entry for the same position gives way to one that is at most this much shallower.
+const REPLACEMENT_SLACK: i32 = 3;
+const NO_EVALUATION: i16 = i16::MIN;
+
+/// What a search learnt about a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub best_move: Option<Move>,
+    pub score: Score,
+    /// `None` when only the evaluation is known.
+    pub bound: Option<Bound>,
+    pub depth: i32,
+    /// Uncorrected, because corrections change as the search goes on. `None` in check.
+    pub evaluation: Option<Score>,
+    /// Whether the position has ever been on a principal variation.
+    pub was_on_pv: bool,
+}
+
+impl Entry {
+    /// Saves evaluating the position again, and claims nothing else.
+    pub fn evaluated(evaluation: Score, was_on_pv: bool) -> Self {
+        let evaluation = Some(evaluation);
+        Self { best_move: None, score: 0, bound: None, depth: 0, evaluation, was_on_pv }
+    }
+}
+
+/// An entry in 64 bits. From the low end: move, score, evaluation (16 each), depth plus one (8),
+/// bound (2), the PV flag and the generation (5). All zeros is an empty slot.
+#[derive(Clone, Copy)]
+struct Packed(u64);
+
+impl Packed {
+    #[inline(always)]
+    fn new(entry: Entry, generation: u8, ply: usize) -> Self {
+        let evaluation = entry.evaluation.map_or(NO_EVALUATION, |value| value as i16);
+        Self(
+            u64::from(entry.best_move.map_or(0, Move::bits))
+                | u64::from(score::from_node(entry.score, ply) as u16) << 16
+                | u64::from(evaluation as u16) << 32
+                | u64::from((entry.depth + 1) as u8) << 48
+                | entry.bound.map_or(0, |bound| bound as u64) << 56
+                | u64::from(entry.was_on_pv) << 58
+                | u64::from(generation) << 59,
+        )
+    }
+
+    #[inline(always)]
+    fn unpack(self, ply: usize) -> Entry {
+        const BOUNDS: [Option<Bound>; 4] =
+            [None, Some(Bound::Upper), Some(Bound::Lower), Some(Bound::Exact)];
+        let evaluation = (self.0 >> 32) as i16;
+        Entry {
+            best_move: self.best_move(),
+            score: score::from_root(Score::from((self.0 >> 16) as i16), ply),
+            bound: BOUNDS[(self.0 >> 56 & 3) as usize],
+            depth: self.depth(),
+            evaluation: (evaluation != NO_EVALUATION).then_some(evaluation.into()),
+            was_on_pv: self.0 >> 58 & 1 != 0,
+        }
+    }
+
+    fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    fn best_move(self) -> Option<Move> {
+        (self.0 as u16 != 0).then_some(Move::from_bits(self.0 as u16))
+    }
+
+    fn depth(self) -> i32 {
+        i32::from((self.0 >> 48) as u8) - 1
+    }
+
+    fn age(self, generation: u8) -> i32 {
+        i32::from(generation.wrapping_sub((self.0 >> 59) as u8) % GENERATIONS)
+    }
+}
+
+/// Half a cache line, so that a probe touches memory once.
+#[derive(Default)]
+#[repr(C, align(32))]
+struct Cluster {
+    entries: [AtomicU64; SLOTS],
+    /// The key's low bits. Its high bits chose the cluster.
+    checks: [AtomicU16; SLOTS],
+}
+
+impl Cluster {
+    #[inline(always)]
+    fn entry(&self, slot: usize) -> Packed {
+        Packed(self.entries[slot].load(Relaxed))
+    }
+
+    #[inline(always)]
+    fn find(&self, key: u64) -> Option<usize> {
+        // All slots at once: one branch that is hard to predict, instead of three.
+        let matches =
+            |slot: usize| u32::from(self.checks[slot].load(Relaxed) == key as u16) << slot;
+        let slot =
+            (0..SLOTS).fold(0, |found, slot| found | matches(slot)).trailing_zeros() as usize;
+        (slot < SLOTS).then_some(slot)
+    }
+}
+
+pub struct Table {
+    clusters: Vec<Cluster>,
+    generation: u8,
+}
+
+impl Table {
+    pub fn new(mebibytes: usize) -> Result<Self, OutOfMemory> {
+        let mut table = Self { clusters: Vec::new(), generation: 0 };
+        table.resize(mebibytes)?;
+        Ok(table)
+    }
+
+    /// Empties the table and gives it a new size. On failure it stays as it was.
+    pub fn resize(&mut self, mebibytes: usize) -> Result<(), OutOfMemory> {
+        let count = mebibytes.saturating_mul((1 << 20) / size_of::<Cluster>()).max(1);
+        let mut clusters = Vec::new();
+        clusters.try_reserve_exact(count).map_err(|_| OutOfMemory)?;
+        memory::prefer_huge_pages(clusters.spare_capacity_mut());
+        // The old table goes before the new one is touched, so that both are never resident.
+        *self = Self { clusters, generation: 0 };
+        self.clusters.resize_with(count, Cluster::default);
+        Ok(())
+    }
+
+    pub fn clear(&mut self) {
+        self.clusters.fill_with(Cluster::default);
+        self.generation = 0;
+    }
+
+    /// Ages every entry. Called before each search.
+    pub fn next_generation(&mut self) {
+        self.generation = (self.generation + 1) % GENERATIONS;
+    }
+
+    #[inline(always)]
+    fn cluster(&self, key: u64) -> &Cluster {
+        &self.clusters[((u128::from(key) * self.clusters.len() as u128) >> 64) as usize]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        memory::prefetch(self.cluster(key));
+    }
+
+    #[inline(always)]
+    pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
+        let cluster = self.cluster(key);
+        let packed = cluster.entry(cluster.find(key)?);
+        (!packed.is_empty()).then(|| packed.unpack(ply))
+    }
+
+    #[inline(always)]
+    pub fn store(&self, key: u64, ply: usize, mut entry: Entry) {
+        let cluster = self.cluster(key);
+        let slot = if let Some(slot) = cluster.find(key) {
+            let old = cluster.entry(slot);
+            let slack = REPLACEMENT_SLACK + 2 * i32::from(entry.was_on_pv);
+            if entry.bound != Some(Bound::Exact)
+                && entry.depth + slack < old.depth()
+                && old.age(self.generation) == 0
+            {
+                return;
+            }
+            // A fail-low has no best move, and the old one is still the best guess.
+            entry.best_move = entry.best_move.or(old.best_move());
+            slot
+        } else {
+            let claim = |slot: usize| {
+                let old = cluster.entry(slot);
+                old.depth() - DEPTH_PER_GENERATION * old.age(self.generation)
+            };
+            let weaker = |a, b| std::hint::select_unpredictable(claim(b) < claim(a), b, a);
+            (1..SLOTS).fold(0, weaker)
+        };
+        cluster.entries[slot].store(Packed::new(entry, self.generation, ply).0, Relaxed);
+        cluster.checks[slot].store(key as u16, Relaxed);
+    }
+
+    /// The share of the table that the current search has filled, in thousandths.
+    pub fn permille_full(&self) -> usize {
+        let sample = &self.clusters[..self.clusters.len().min(333)];
+        let entries = sample.iter().flat_map(|cluster| (0..SLOTS).map(|slot| cluster.entry(slot)));
+        let current = entries.filter(|entry| !entry.is_empty() && entry.age(self.generation) == 0);
+        1000 * current.count() / (SLOTS * sample.len())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::Square;
+
+    use super::*;
+
+    const KEY: u64 = 0x1234_5678_9abc_def0;
+    const DEEP: Entry = Entry {
+        best_move: Some(Move::normal(Square::E2, Square::E4)),
+        score: -321,
+        bound: Some(Bound::Lower),
+        depth: 20,
+        evaluation: Some(-12),
+        was_on_pv: true,
+    };
+
+    fn table_with_deep_entry() -> Table {
+        let table = Table::new(3).unwrap();
+        table.store(KEY, 0, DEEP);
+        table
+    }
+
+    #[test]
+    fn an_entry_comes_back_whole_and_only_for_its_key() {
+        let table = table_with_deep_entry();
+        assert_eq!(table.probe(KEY, 5), Some(DEEP));
+        assert_eq!([KEY ^ 1, KEY ^ 1 << 63, 0].map(|key| table.probe(key, 0)), [None; 3]);
+    }
+
+    #[test]
+    fn a_fail_low_keeps_the_best_move() {
+        let table = table_with_deep_entry();
+        table.store(KEY, 0, Entry { best_move: None, bound: Some(Bound::Upper), ..DEEP });
+        assert_eq!(table.probe(KEY, 0), Some(Entry { bound: Some(Bound::Upper), ..DEEP }));
+    }
+
+    #[test]
+    fn a_deep_entry_outlasts_shallow_ones_until_it_is_old() {
+        let mut table = table_with_deep_entry();
+        let crowd = |table: &Table| {
+            (0..9).for_each(|other| table.store(KEY ^ other, 0, Entry { depth: 1, ..DEEP }));
+        };
+        crowd(&table);
+        assert_eq!(table.probe(KEY, 0), Some(DEEP));
+        table.next_generation();
+        crowd(&table);
+        assert_ne!(table.probe(KEY, 0), Some(DEEP));
+    }
+
+    #[test]
+    fn a_failed_resize_keeps_the_table() {
+        let mut table = table_with_deep_entry();
+        assert!(table.resize(usize::MAX).is_err());
+        assert_eq!(table.probe(KEY, 0), Some(DEEP));
+    }
+}

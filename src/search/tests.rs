@@ -1,0 +1,132 @@
+use std::{
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    time::Duration,
+};
+
+use super::*;
+use crate::{
+    chess::{
+        Game, Move,
+        testing::{KIWIPETE, START, game, random_positions},
+    },
+    eval::{Evaluation, nnue::Network},
+};
+
+/// Advances by a millisecond whenever it is read.
+#[derive(Default)]
+struct Ticks(AtomicU64);
+
+impl Stopwatch for Ticks {
+    fn elapsed(&self) -> Duration {
+        Duration::from_millis(self.0.fetch_add(1, Relaxed))
+    }
+}
+
+struct Rig {
+    searcher: Searcher,
+    table: Table,
+    signals: Signals,
+    ticks: Ticks,
+    lines: usize,
+}
+
+impl Rig {
+    fn new(evaluation: &Evaluation) -> Self {
+        let (searcher, table) = (Searcher::new(evaluation).unwrap(), Table::new(1).unwrap());
+        Self { searcher, table, signals: Signals::default(), ticks: Ticks::default(), lines: 1 }
+    }
+
+    fn search(&mut self, game: &Game, limits: Limits, observer: &mut dyn Observer) -> Outcome {
+        let task = Task {
+            game,
+            root_moves: &RootMoves::new(game, &[], None),
+            lines: self.lines,
+            limits,
+            table: &self.table,
+            tablebases: None,
+            signals: &self.signals,
+            stopwatch: &self.ticks,
+            totals: &Totals::default(),
+        };
+        self.searcher.search(task, observer)
+    }
+}
+
+fn nodes(limit: u64) -> Limits {
+    Limits { nodes: Some(limit), ..Limits::default() }
+}
+
+#[test]
+fn a_search_allocates_nothing() {
+    let game = game(KIWIPETE, "");
+    for evaluation in [Evaluation::Heuristic, Evaluation::Network(Network::embedded())] {
+        let mut rig = Rig { lines: 30, ..Rig::new(&evaluation) };
+        let counted =
+            allocation_counter::measure(|| drop(rig.search(&game, nodes(60_000), &mut ())));
+        assert_eq!(counted.count_total, 0);
+    }
+}
+
+/// Checks each line against the rules.
+struct Referee<'a>(&'a Game);
+
+impl Observer for Referee<'_> {
+    fn lines(&mut self, progress: &Progress) {
+        for line in progress.lines {
+            let mut game = self.0.clone();
+            for &mv in &line.moves {
+                assert!(game.outcome().is_none() && game.position().is_legal(mv), "{line:?}");
+                game.play(mv);
+            }
+            if line.bound == Bound::Exact && score::mate_moves(line.score).is_some() {
+                assert!(game.position().is_checkmate(), "{line:?} in {}", self.0.position().fen());
+                assert_eq!(line.score.abs(), score::mate_in(line.moves.len()));
+            }
+        }
+    }
+}
+
+#[test]
+fn every_line_is_legal_ends_with_the_game_and_shows_its_mate() {
+    let mut rig = Rig::new(&Evaluation::Heuristic);
+    let games = random_positions(12, 6000).into_iter().step_by(20).map(Game::new);
+    for (index, game) in games.filter(|game| game.outcome().is_none()).enumerate() {
+        rig.lines = 1 + index % 3;
+        rig.search(&game, nodes(1 + 37 * index as u64), &mut Referee(&game));
+    }
+}
+
+#[test]
+fn move_time_ends_the_search_unless_it_ponders() {
+    let limits = Limits { move_time: Some(Duration::from_millis(50)), ..nodes(100_000) };
+    let mut rig = Rig::new(&Evaluation::Heuristic);
+    assert!(rig.search(&game(START, ""), limits, &mut ()).nodes < 30_000);
+    assert!((50..55).contains(&rig.ticks.elapsed().as_millis()));
+    rig.signals = Signals::pondering();
+    assert_eq!(rig.search(&game(START, ""), limits, &mut ()).nodes, 100_000);
+}
+
+#[test]
+fn an_only_move_is_played_at_once_under_a_clock() {
+    let clock = GameClock { remaining: Duration::from_secs(3600), ..GameClock::default() };
+    let limits = Limits { clock: Some(clock), ..Limits::default() };
+    let game = game("r5k1/5ppp/8/8/8/7P/5PP1/1r4K1 w - -", "");
+    assert!(Rig::new(&Evaluation::Heuristic).search(&game, limits, &mut ()).best.depth <= 5);
+}
+
+#[test]
+fn only_a_long_search_reports_its_current_move() {
+    struct Count(usize);
+    impl Observer for Count {
+        fn current_move(&mut self, _: i32, _: Move, _: i32) {
+            self.0 += 1;
+        }
+    }
+    let reports = |milliseconds: u64| {
+        let mut rig = Rig { ticks: Ticks(milliseconds.into()), ..Rig::new(&Evaluation::Heuristic) };
+        let mut count = Count(0);
+        rig.search(&game(START, ""), nodes(250_000), &mut count);
+        count.0
+    };
+    assert!(reports(0) == 0 && reports(3000) > 0);
+}

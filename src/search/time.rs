@@ -1,0 +1,125 @@
+//! How long to think: pure functions of the clock and of how the search is going.
+
+use std::time::{Duration, Instant};
+
+use super::{GameClock, Score, params::*};
+
+/// The time since the search was asked for. Tests bring their own.
+pub trait Stopwatch: Sync {
+    fn elapsed(&self) -> Duration;
+}
+
+impl Stopwatch for Instant {
+    fn elapsed(&self) -> Duration {
+        Instant::elapsed(self)
+    }
+}
+
+/// Keeps the arithmetic far from overflow.
+const LONGEST_CLOCK: Duration = Duration::from_secs(1 << 30);
+/// Planning further ahead than this only starves the moves that decide the game.
+const LONGEST_HORIZON: u32 = 30;
+/// No move takes more of the clock than this.
+const GREATEST_SHARE: f64 = 0.75;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget {
+    /// No iteration starts after this, once it is scaled by [`Confidence`].
+    pub soft: Duration,
+    /// The search is cut off here.
+    pub hard: Duration,
+}
+
+impl Budget {
+    pub fn new(clock: GameClock) -> Self {
+        let seconds = |duration: Duration| duration.min(LONGEST_CLOCK).as_secs_f64();
+        let available = seconds(clock.remaining.saturating_sub(clock.overhead));
+        let horizon = clock.moves_to_go.map_or(time_horizon() as u32, |moves| moves.max(1));
+        let horizon = f64::from(horizon.min(LONGEST_HORIZON));
+        // Each later move brings its increment and costs its overhead.
+        let later = (horizon - 1.0) * (seconds(clock.increment) - seconds(clock.overhead));
+        let per_move = (available + later).max(available / 4.0) / horizon;
+        // The moves up to a time control must all be paid for, however long this one takes.
+        let owed = if clock.moves_to_go.is_some() { (-later).clamp(0.0, available) } else { 0.0 };
+        let hard =
+            (per_move * percent(time_hard_percent())).min((available - owed) * GREATEST_SHARE);
+        let soft = (per_move * percent(time_soft_percent())).min(hard);
+        Self { soft: Duration::from_secs_f64(soft), hard: Duration::from_secs_f64(hard) }
+    }
+}
+
+/// The signs that the best move will not change.
+#[derive(Clone, Copy, Debug)]
+pub struct Confidence {
+    /// The share of all nodes that went into the best move.
+    pub best_move_share: f64,
+    /// Iterations since the best move last changed.
+    pub stability: i32,
+    /// How far the score is below its recent average.
+    pub score_drop: Score,
+}
+
+impl Confidence {
+    pub fn time_scale(self) -> f64 {
+        let by_share = percent(time_share_base_percent())
+            - percent(time_share_slope_percent()) * self.best_move_share;
+        let by_stability = percent(
+            time_unstable_percent() - time_stability_step_percent() * self.stability.min(7),
+        );
+        let by_score =
+            1.0 + f64::from(time_per_point_dropped_permille() * self.score_drop) / 1000.0;
+        by_share * by_stability * by_score.clamp(0.9, 1.5)
+    }
+}
+
+fn percent(value: i32) -> f64 {
+    f64::from(value) / 100.0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn clock(remaining: u64, increment: u64, moves_to_go: Option<u32>) -> GameClock {
+        let [remaining, increment, overhead] =
+            [remaining, increment, 10].map(Duration::from_millis);
+        GameClock { remaining, increment, moves_to_go, overhead }
+    }
+
+    #[test]
+    fn the_budget_never_passes_the_clock_less_the_overhead() {
+        for remaining in [0, 1, 10, 11, 300, 60_000, u64::MAX] {
+            for increment in [0, 10, 60_000, u64::MAX] {
+                for moves_to_go in [None, Some(0), Some(1), Some(40), Some(u32::MAX)] {
+                    let clock = clock(remaining, increment, moves_to_go);
+                    let Budget { soft, hard } = Budget::new(clock);
+                    assert!(soft <= hard && hard <= clock.remaining.saturating_sub(clock.overhead));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_repeating_control_survives_the_hard_limit_on_every_move() {
+        let mut clock = clock(20_000, 0, None);
+        for moves_to_go in (1..=40).rev() {
+            clock.moves_to_go = Some(moves_to_go);
+            let spent = Budget::new(clock).hard + clock.overhead;
+            assert!(spent <= clock.remaining, "{moves_to_go} moves to go");
+            clock.remaining -= spent;
+        }
+    }
+
+    #[test]
+    fn doubt_buys_time() {
+        let sure = Confidence { best_move_share: 0.95, stability: 9, score_drop: 0 };
+        assert!(sure.time_scale() < 1.0);
+        for doubtful in [
+            Confidence { best_move_share: 0.3, ..sure },
+            Confidence { stability: 0, ..sure },
+            Confidence { score_drop: 40, ..sure },
+        ] {
+            assert!(doubtful.time_scale() > sure.time_scale());
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Scored games, and the viriformat files that hold them. `docs/formats.md` has the layout.
+
+mod header;
+mod reader;
+mod writer;
+
+use shakmaty::KnownOutcome;
+
+pub use reader::{GameReader, ReadError};
+pub use writer::GameWriter;
+
+use crate::{
+    chess::{Move, Position},
+    search::{Score, score},
+};
+
+/// Ends a game where its next move would stand.
+const TERMINATOR: [u8; 4] = [0; 4];
+
+#[derive(Clone, Debug)]
+pub struct ScoredGame {
+    pub start: Position,
+    /// Each move, with White's score in the position where it was played.
+    pub moves: Vec<(Move, i16)>,
+    pub outcome: KnownOutcome,
+}
+
+impl ScoredGame {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = header::encode(&self.start, self.outcome).to_vec();
+        for (mv, score) in &self.moves {
+            bytes.extend(mv.bits().to_le_bytes());
+            bytes.extend(score.to_le_bytes());
+        }
+        bytes.extend(TERMINATOR);
+        bytes
+    }
+
+    /// Visits the positions that a static evaluation can be asked to judge, with White's score:
+    /// those not in check, with a quiet best move and no proven result.
+    pub fn for_each_trainable(&self, mut visit: impl FnMut(&Position, Score)) {
+        let mut position = self.start.clone();
+        for &(mv, for_white) in &self.moves {
+            let for_white = Score::from(for_white);
+            if !(position.in_check() || position.is_noisy(mv) || score::is_decisive(for_white)) {
+                visit(&position, for_white);
+            }
+            position = position.after(mv);
+        }
+    }
+
+    pub fn trainable_count(&self) -> u64 {
+        let mut count = 0;
+        self.for_each_trainable(|_, _| count += 1);
+        count
+    }
+
+    /// White's points, doubled: 0, 1 or 2.
+    pub fn half_points(&self) -> u8 {
+        header::half_points(self.outcome)
+    }
+}

@@ -1,0 +1,139 @@
+//! The arguments of `go`, and the limits that they set.
+
+use std::time::Duration;
+
+use shakmaty::{ByColor, Color, uci::UciMove};
+
+use super::command::InputError;
+use crate::search::{GameClock, Limits};
+
+#[derive(Debug, Default)]
+pub struct Go {
+    /// All but the clock, which depends on whose move it is.
+    limits: Limits,
+    remaining: ByColor<Option<Duration>>,
+    increment: ByColor<Duration>,
+    moves_to_go: Option<u32>,
+    pub root_moves: Vec<String>,
+    pub is_infinite: bool,
+    pub is_ponder: bool,
+    /// The first thing that was wrong. The rest still applies, since a `go` is owed a move.
+    pub fault: Option<InputError>,
+}
+
+impl Go {
+    pub fn faulty(fault: InputError) -> Self {
+        Self { fault: Some(fault), ..Self::default() }
+    }
+
+    pub fn parse(words: &[&str]) -> Self {
+        let mut go = Self::default();
+        let mut words = words.iter().copied().peekable();
+        let mut is_listing_moves = false;
+        while let Some(word) = words.next() {
+            let was_listing_moves = std::mem::take(&mut is_listing_moves);
+            let mut fault = None;
+            if let Some(set) = setter(word) {
+                // A missing number must not swallow the next limit.
+                let value = words.next_if(|next| !is_keyword(next)).unwrap_or_default();
+                match value.parse::<i64>() {
+                    Ok(number) => set(&mut go, number.max(0) as u64),
+                    Err(_) => {
+                        fault = Some(InputError::Number { name: word.into(), value: value.into() })
+                    }
+                }
+            } else {
+                match word {
+                    "infinite" => go.is_infinite = true,
+                    "ponder" => go.is_ponder = true,
+                    "searchmoves" => is_listing_moves = true,
+                    _ => {
+                        is_listing_moves = was_listing_moves;
+                        if is_listing_moves && word.to_ascii_lowercase().parse::<UciMove>().is_ok()
+                        {
+                            go.root_moves.push(word.into());
+                        } else {
+                            fault = Some(InputError::UnknownLimit(word.into()));
+                        }
+                    }
+                }
+            }
+            go.fault = go.fault.take().or(fault);
+        }
+        go
+    }
+
+    /// Whether only a signal can end the search.
+    pub fn is_endless(&self) -> bool {
+        self.is_infinite || self.limits(Color::White, Duration::ZERO) == Limits::default()
+    }
+
+    pub fn limits(&self, turn: Color, overhead: Duration) -> Limits {
+        // Given only the opponent's clock, ours is probably much the same.
+        let side = if self.remaining[turn].is_some() { turn } else { !turn };
+        let clock = self.remaining[side].map(|remaining| GameClock {
+            remaining,
+            increment: self.increment[side],
+            moves_to_go: self.moves_to_go,
+            overhead,
+        });
+        let mut limits = Limits { clock, ..self.limits };
+        // The limit that could not be read was meant to end the search.
+        if self.fault.is_some() && limits == Limits::default() && !self.is_infinite {
+            limits.depth = Some(1);
+        }
+        limits
+    }
+}
+
+fn is_keyword(word: &str) -> bool {
+    setter(word).is_some() || matches!(word, "infinite" | "ponder" | "searchmoves")
+}
+
+fn setter(word: &str) -> Option<fn(&mut Go, u64)> {
+    fn small(number: u64) -> u32 {
+        number.try_into().unwrap_or(u32::MAX)
+    }
+    Some(match word {
+        "wtime" => |go, n| go.remaining.white = Some(Duration::from_millis(n)),
+        "btime" => |go, n| go.remaining.black = Some(Duration::from_millis(n)),
+        "winc" => |go, n| go.increment.white = Duration::from_millis(n),
+        "binc" => |go, n| go.increment.black = Duration::from_millis(n),
+        "movestogo" => |go, n| go.moves_to_go = (n > 0).then_some(small(n)),
+        "movetime" => |go, n| go.limits.move_time = Some(Duration::from_millis(n)),
+        "depth" => |go, n| go.limits.depth = Some(small(n)),
+        "nodes" => |go, n| go.limits.nodes = Some(n),
+        "mate" => |go, n| go.limits.mate = Some(small(n).max(1)),
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: &str) -> Go {
+        Go::parse(&text.split(' ').collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn all_limits_apply_together_in_any_order() {
+        let go = parse("nodes 5 searchmoves e2e4 a7a8Q btime -3 ponder binc 7 movestogo 0 depth 2");
+        let clock = GameClock { increment: Duration::from_millis(7), ..GameClock::default() };
+        assert_eq!(
+            go.limits(Color::Black, Duration::ZERO),
+            Limits { nodes: Some(5), depth: Some(2), clock: Some(clock), ..Limits::default() }
+        );
+        assert_eq!(go.root_moves, ["e2e4", "a7a8Q"]);
+        assert!(go.is_ponder && go.fault.is_none());
+    }
+
+    #[test]
+    fn a_faulty_limit_spares_the_others_and_never_makes_a_search_endless() {
+        let go = parse("depth nodes 9");
+        assert_eq!(go.limits(Color::White, Duration::ZERO).nodes, Some(9));
+        assert_eq!(go.fault.unwrap().to_string(), r#"depth needs a whole number, not """#);
+        assert!(!parse("depth six").is_endless() && !parse("dept 6").is_endless());
+        assert!(parse("infinite foo").is_endless() && Go::parse(&[]).is_endless());
+    }
+}

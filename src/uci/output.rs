@@ -1,0 +1,101 @@
+//! The stream to the GUI, which the reader, the session and the search all write to.
+
+use std::{
+    fmt::{Display, Write as _},
+    io::Write,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+use crate::search::Signals;
+
+/// Holds the longest batch of lines that ordinary use produces, so that a search need not allocate.
+const BUFFER_BYTES: usize = 1 << 18;
+
+pub struct Output(Mutex<State>);
+
+struct State {
+    stream: Box<dyn Write + Send>,
+    buffer: String,
+    is_closed: bool,
+    /// The signals of the running search, or of the last one.
+    search: Option<Arc<Signals>>,
+    /// Counts of `isready` and `readyok`.
+    asked: u64,
+    answered: u64,
+}
+
+impl Output {
+    pub fn new(stream: impl Write + Send + 'static) -> Self {
+        Self(Mutex::new(State {
+            stream: Box::new(stream),
+            buffer: String::with_capacity(BUFFER_BYTES),
+            is_closed: false,
+            search: None,
+            asked: 0,
+            answered: 0,
+        }))
+    }
+
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Writes one or more lines in one piece.
+    pub fn send(&self, text: impl Display) {
+        self.lock().send(text);
+    }
+
+    pub fn tell(&self, message: impl Display) {
+        self.send(format_args!("info string {message}"));
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.lock().is_closed
+    }
+
+    /// Answers an `isready` now if a search is running. Otherwise it has to wait for the commands
+    /// before it, and its number is returned for [`Self::answer_ready`].
+    pub fn ask_ready(&self) -> Option<u64> {
+        let mut state = self.lock();
+        state.asked += 1;
+        state.answer_all_if_searching();
+        (state.answered < state.asked).then_some(state.asked)
+    }
+
+    pub fn answer_ready(&self, number: u64) {
+        self.lock().answer_up_to(number);
+    }
+
+    /// An `isready` queued behind this search must not wait for its end.
+    pub fn begin_search(&self, signals: Arc<Signals>) {
+        let mut state = self.lock();
+        state.search = Some(signals);
+        state.answer_all_if_searching();
+    }
+}
+
+impl State {
+    fn send(&mut self, text: impl Display) {
+        self.buffer.clear();
+        let _ = writeln!(self.buffer, "{text}");
+        log::debug!("> {}", self.buffer.trim_end());
+        if self.stream.write_all(self.buffer.as_bytes()).and_then(|()| self.stream.flush()).is_err()
+        {
+            self.is_closed = true;
+            self.search.iter().for_each(|search| search.stop());
+        }
+    }
+
+    fn answer_all_if_searching(&mut self) {
+        if self.search.as_ref().is_some_and(|search| !search.is_stopped()) {
+            self.answer_up_to(self.asked);
+        }
+    }
+
+    fn answer_up_to(&mut self, number: u64) {
+        while self.answered < number {
+            self.answered += 1;
+            self.send("readyok");
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Turns what a search reports into `info` and `bestmove` lines.
+
+use std::fmt;
+
+use shakmaty::CastlingMode;
+
+use super::output::Output;
+use crate::{
+    chess::Move,
+    engine::{Chances, ReportedScore, bench::Speed},
+    search::{Bound, Line, Observer, Progress},
+};
+
+pub struct Reporter<'a> {
+    pub output: &'a Output,
+    pub mode: CastlingMode,
+    pub shows_wdl: bool,
+}
+
+impl Observer for Reporter<'_> {
+    fn lines(&mut self, progress: &Progress) {
+        let speed = Speed { nodes: progress.nodes, elapsed: progress.elapsed };
+        let (nps, hashfull) = (speed.nodes_per_second(), progress.table.permille_full());
+        self.output.send(fmt::from_fn(|f| {
+            for (rank, line) in (1..).zip(progress.lines) {
+                f.write_str(if rank == 1 { "info" } else { "\ninfo" })?;
+                write!(
+                    f,
+                    " depth {} seldepth {} multipv {rank}",
+                    line.depth, line.selective_depth
+                )?;
+                self.write_score(f, line)?;
+                write!(f, " nodes {} nps {nps} hashfull {hashfull}", progress.nodes)?;
+                write!(
+                    f,
+                    " tbhits {} time {} pv",
+                    progress.tablebase_hits,
+                    speed.elapsed.as_millis()
+                )?;
+                line.moves.iter().try_for_each(|mv| write!(f, " {}", mv.to_uci(self.mode)))?;
+            }
+            Ok(())
+        }));
+    }
+
+    fn bound(&mut self, progress: &Progress) {
+        self.lines(progress);
+    }
+
+    fn current_move(&mut self, depth: i32, mv: Move, number: i32) {
+        let mv = mv.to_uci(self.mode);
+        self.output.send(format_args!("info depth {depth} currmove {mv} currmovenumber {number}"));
+    }
+}
+
+impl Reporter<'_> {
+    fn write_score(&self, f: &mut fmt::Formatter, line: &Line) -> fmt::Result {
+        let bound = match line.bound {
+            Bound::Upper => " upperbound",
+            Bound::Lower => " lowerbound",
+            Bound::Exact => "",
+        };
+        write!(f, " score {}{bound}", ReportedScore::new(line.score))?;
+        if self.shows_wdl {
+            let Chances { win, draw, loss } = Chances::new(line.score);
+            write!(f, " wdl {win} {draw} {loss}")?;
+        }
+        Ok(())
+    }
+
+    /// For a root with no legal move.
+    pub fn game_over(&self, line: &Line) {
+        self.output.send(format_args!("info depth 0 score {}", ReportedScore::new(line.score)));
+    }
+
+    pub fn best_move(&self, moves: &[Move]) {
+        let uci = |mv: &Move| mv.to_uci(self.mode);
+        match moves {
+            [] => self.output.send("bestmove (none)"),
+            [best] => self.output.send(format_args!("bestmove {}", uci(best))),
+            [best, reply, ..] => {
+                self.output.send(format_args!("bestmove {} ponder {}", uci(best), uci(reply)));
+            }
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Carries out queued commands, one after another.
+
+use std::{sync::mpsc::Receiver, time::Instant};
+
+use shakmaty::CastlingMode;
+
+use super::{
+    command::{Command, InputError, Setup},
+    input::{Job, QueuedSearch},
+    output::Output,
+    reply::Reporter,
+};
+use crate::{
+    chess::{Castling, Diagram, Game, Move, perft},
+    engine::{Engine, OPTIONS, Request, ResourceError, bench::Speed},
+    eval::Explanation,
+    search::Variation,
+};
+
+pub struct Session<'a> {
+    engine: Engine,
+    output: &'a Output,
+    /// `None` after a rejected `position`: a move for any other position would lose the game.
+    position: Option<(Setup, Game)>,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(engine: Engine, output: &'a Output) -> Self {
+        Self { engine, output, position: Some(Default::default()) }
+    }
+
+    pub fn run(mut self, jobs: Receiver<Job>) {
+        while !self.output.is_closed()
+            && let Ok(job) = jobs.recv()
+        {
+            match job {
+                Job::Command(command) => self.execute(command),
+                Job::Search(search) => self.go(&search),
+                Job::Ready(number) => self.output.answer_ready(number),
+            }
+        }
+    }
+
+    fn execute(&mut self, command: Command) {
+        match command {
+            Command::Uci => self.identify(),
+            Command::SetOption { name, value } => self.set_option(&name, &value),
+            Command::NewGame => self.engine.new_game(),
+            Command::Position(setup) => self.set_position(setup),
+            Command::Perft(depth) => self.with_game(|game| self.perft(game, depth)),
+            Command::Display => self.with_game(|game| self.display(game)),
+            Command::Eval => self.with_game(|game| {
+                let network = &self.engine.settings().network;
+                self.output.send(Explanation { position: game.position(), network });
+            }),
+            Command::Bench(depth) => match self.bench(depth) {
+                Ok(speed) => self.output.send(speed),
+                Err(error) => self.output.tell(format_args!("bench cannot run: {error}")),
+            },
+            Command::Invalid(error) => self.output.tell(error),
+            Command::IsReady
+            | Command::Go(_)
+            | Command::Stop
+            | Command::PonderHit
+            | Command::Quit => {
+                unreachable!("the reader acts on these")
+            }
+        }
+    }
+
+    fn identify(&self) {
+        self.output.send(concat!("id name Derakht ", env!("CARGO_PKG_VERSION")));
+        self.output.send("id author the Derakht developers");
+        OPTIONS.iter().for_each(|option| self.output.send(format_args!("option {option}")));
+        #[cfg(feature = "spsa")]
+        crate::engine::spsa::declarations()
+            .for_each(|o| self.output.send(format_args!("option {o}")));
+        self.output.send("uciok");
+    }
+
+    fn castling_mode(&self) -> CastlingMode {
+        CastlingMode::from_chess960(self.engine.settings().chess960)
+    }
+
+    fn set_option(&mut self, name: &str, value: &[u8]) {
+        let mode = self.castling_mode();
+        match self.engine.set_option(name, value) {
+            Ok(None) => {}
+            Ok(Some(news)) => self.output.tell(news),
+            Err(error) => self.output.tell(error),
+        }
+        // The position's castling rights depend on the mode.
+        if mode != self.castling_mode()
+            && let Some((setup, _)) = self.position.take()
+        {
+            self.set_position(Ok(setup));
+        }
+    }
+
+    fn set_position(&mut self, setup: Result<Setup, InputError>) {
+        let is_chess960 = self.engine.settings().chess960;
+        let castling = if is_chess960 { Castling::Chess960 } else { Castling::Standard };
+        let position = setup.and_then(|setup| setup.game(castling).map(|game| (setup, game)));
+        self.position = position.map_err(|error| self.output.tell(error)).ok();
+    }
+
+    fn with_game(&self, action: impl FnOnce(&Game)) {
+        match &self.position {
+            Some((_, game)) => action(game),
+            None => self.output.tell("there is no position, since the last one was rejected"),
+        }
+    }
+
+    fn go(&mut self, QueuedSearch { go, signals, started }: &QueuedSearch) {
+        let started = started.unwrap_or_else(Instant::now);
+        self.output.begin_search(signals.clone());
+        go.fault.iter().for_each(|fault| self.output.tell(fault));
+        let (mode, settings) = (self.castling_mode(), self.engine.settings());
+        let mut reporter = Reporter { output: self.output, mode, shows_wdl: settings.shows_wdl };
+
+        let mut best_moves = Variation::new();
+        if let Some((_, game)) = &self.position {
+            let position = game.position();
+            let root_moves: Vec<Move> =
+                go.root_moves.iter().filter_map(|text| position.read_uci(text).ok()).collect();
+            let limits = go.limits(position.turn(), settings.move_overhead);
+            let request =
+                Request { game, limits, root_moves: &root_moves, signals, stopwatch: &started };
+            let best = self.engine.search(request, &mut reporter).best;
+            if best.moves.is_empty() {
+                reporter.game_over(&best);
+            }
+            best_moves = best.moves;
+        }
+        if let Some(failure) = self.engine.take_tablebase_failure() {
+            self.output.tell(failure);
+        }
+
+        signals.wait_while(|| !signals.is_stopped() && (go.is_infinite || signals.is_pondering()));
+        // Before the GUI can reply, so that its next commands find no search running.
+        signals.stop();
+        reporter.best_move(&best_moves);
+    }
+
+    fn perft(&self, game: &Game, depth: u32) {
+        let mut total = u64::from(depth == 0);
+        for mv in game.position().legal_moves().into_iter().filter(|_| depth > 0) {
+            let count = perft::count(&game.position().after(mv), depth - 1);
+            self.output.send(format_args!("{}: {count}", mv.to_uci(self.castling_mode())));
+            if self.output.is_closed() {
+                return;
+            }
+            total += count;
+        }
+        self.output.send(format_args!("\nNodes searched: {total}\n"));
+    }
+
+    fn display(&self, game: &Game) {
+        let position = game.position();
+        let checkers: String = position.checkers().into_iter().map(|s| format!(" {s}")).collect();
+        self.output.send(format_args!(
+            "{}\n\nFen: {}\nKey: {:016X}\nCheckers:{checkers}",
+            Diagram::of(position),
+            position.fen(),
+            position.key()
+        ));
+    }
+
+    /// On an engine of its own, so that only the choice of evaluation can change the count.
+    fn bench(&self, depth: u32) -> Result<Speed, ResourceError> {
+        let mut engine = Engine::new()?;
+        engine.set_evaluation(&self.engine.settings().evaluation())?;
+        Ok(engine.bench(depth))
+    }
+}

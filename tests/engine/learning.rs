@@ -1,0 +1,67 @@
+use std::fs;
+
+use crate::{
+    selfplay::play,
+    support::{Uci, assert_refused, succeed, text},
+};
+
+fn losses(log: &str) -> Vec<f64> {
+    let loss = |line: &str| line.split_once(": loss ")?.1.split(',').next()?.parse().ok();
+    log.lines().filter_map(loss).collect()
+}
+
+#[test]
+fn a_trained_network_learns_warm_starts_and_plays() {
+    let folder = tempfile::tempdir().unwrap();
+    let (games, net) = (folder.path().join("games.vf"), folder.path().join("my net.nnue"));
+    play(&games, 2000);
+    let train = ["train", text(&games), "--out", text(&net), "--learning-rate", "0.05"];
+    let cold = losses(&succeed(&[&train[..], &["--width", "96", "--epochs", "25"]].concat()));
+    assert!(cold.len() == 25 && cold[24] < cold[0] * 0.9, "{cold:?}");
+    let warm = succeed(&[&train[..], &["--from", text(&net), "--epochs", "1"]].concat());
+    assert!(losses(&warm)[0] < cold[24] * 1.05 && warm.contains("Quantisation error"), "{warm}");
+    assert_refused(&[&train[..], &["--from", text(&net), "--width", "32"]].concat(), "width 96");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2, "a temporary file was left");
+
+    let mut engine = Uci::start();
+    let embedded = engine.send("eval").sync();
+    assert_ne!(engine.set("EvalFile", net.display()).send("eval").sync(), embedded);
+    assert_eq!(engine.go("fen 6k1/5ppp/8/8/8/8/8/R3K3 w - -", "depth 4").best_move(), "a1a8");
+    assert_eq!(engine.set("EvalFile", "<empty>").send("position startpos\neval").sync(), embedded);
+}
+
+#[test]
+fn tune_writes_source_with_other_values_in_the_same_shape() {
+    let folder = tempfile::tempdir().unwrap();
+    let games = folder.path().join("games.vf");
+    play(&games, 1000);
+    let source = succeed(&["tune", text(&games), "--epochs", "5"]);
+    let compiled = include_str!("../../src/eval/heuristic/weights.rs");
+    let shape = |text: &str| text.replace(|c: char| c.is_ascii_digit() || " -\r".contains(c), "");
+    assert_ne!(source, compiled);
+    assert_eq!(shape(&source), shape(compiled));
+}
+
+#[test]
+fn bad_inputs_are_named_and_nothing_is_written() {
+    let folder = tempfile::tempdir().unwrap();
+    let [games, empty, out] = ["games.vf", "empty.vf", "out"].map(|name| folder.path().join(name));
+    let mut damaged = play(&games, 100);
+    damaged[30] = 9;
+    fs::write(&games, &damaged).unwrap();
+    fs::write(&empty, "").unwrap();
+    for command in ["train", "tune"] {
+        assert_refused(
+            &[command, text(&games), "--out", text(&out)],
+            "games.vf: damaged at offset 0",
+        );
+        assert_refused(&[command, text(&empty), "--out", text(&out)], "no trainable position");
+        assert_refused(&[command, "absent.vf", "--out", text(&out)], "absent.vf");
+        assert_refused(&[command, text(&games), "--out", text(&games)], "would be overwritten");
+    }
+    assert_refused(
+        &["train", text(&games), "--out", text(&out), "--width", "100"],
+        "multiple of 32",
+    );
+    assert!(!out.exists() && fs::read(&games).unwrap() == damaged);
+}

@@ -1,0 +1,13 @@
+//! Tests that drive the real binary, one file for each behaviour. They share one executable,
+//! because linking many is slow.
+
+mod bad_input;
+mod endings;
+mod evaluation;
+mod learning;
+mod perft;
+mod protocol;
+mod search;
+mod selfplay;
+mod support;
+mod tablebases;

@@ -1,0 +1,122 @@
+use std::{
+    collections::HashSet,
+    fs,
+    io::BufRead,
+    path::Path,
+    process::{Command, Stdio},
+};
+
+use viriformat::dataformat::{Filter, Game};
+
+use crate::support::{BINARY, assert_refused, succeed, text};
+
+fn arguments<'a>(path: &'a Path, positions: &'a str) -> [&'a str; 11] {
+    let out = text(path);
+    [
+        "selfplay",
+        "--out",
+        out,
+        "--positions",
+        positions,
+        "--nodes",
+        "50",
+        "--seed",
+        "1",
+        "--threads",
+        "1",
+    ]
+}
+
+/// Appends quick games, and returns the whole file.
+pub fn play(path: &Path, positions: u32) -> Vec<u8> {
+    succeed(&arguments(path, &positions.to_string()));
+    fs::read(path).unwrap()
+}
+
+/// Reads a file with the format's own crate.
+fn games(mut bytes: &[u8]) -> Vec<Game> {
+    let mut games = Vec::new();
+    while !bytes.fill_buf().unwrap().is_empty() {
+        games.push(Game::deserialise_from(&mut bytes, Vec::new()).unwrap());
+    }
+    games
+}
+
+#[test]
+fn the_viriformat_crate_replays_every_game() {
+    let folder = tempfile::tempdir().unwrap();
+    let games = games(&play(&folder.path().join("games.vf"), 4000));
+    for game in &games {
+        let mut board = game.initial_position();
+        for mv in game.moves() {
+            assert!(board.is_pseudo_legal(mv) && board.make_move_simple(mv), "{mv:?} in {board}");
+        }
+    }
+    let quiet = Filter { filter_tactical: true, filter_check: true, ..Filter::UNRESTRICTED };
+    let trainable: u64 = games.iter().map(|game| game.filter_pass_count(&quiet)).sum();
+    assert!((4000..5000).contains(&trainable), "{trainable}");
+}
+
+#[test]
+fn a_seed_repeats_in_a_new_file_but_not_in_the_same_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games.vf");
+    let first = play(&path, 300);
+    assert_eq!(play(&folder.path().join("again.vf"), 300), first);
+
+    fs::write(&path, [&first[..], &first[..41]].concat()).unwrap();
+    let resumed = play(&path, 300);
+    assert!(resumed.starts_with(&first) && resumed.len() > first.len());
+    let games = games(&resumed);
+    let openings: HashSet<_> = games.iter().map(|game| game.initial_position.as_bytes()).collect();
+    assert_eq!(openings.len(), games.len());
+}
+
+#[test]
+fn a_damaged_file_is_refused_with_the_offset_and_left_untouched() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games.vf");
+    let mut damaged = play(&path, 200);
+    damaged[40..42].copy_from_slice(&[0xff, 0x0f]);
+    for (content, cause) in [(&damaged[..], "offset 40"), (b"my notes on chess\n", "offset 0")] {
+        fs::write(&path, content).unwrap();
+        assert_refused(&arguments(&path, "1"), cause);
+        assert_eq!(fs::read(&path).unwrap(), content);
+    }
+}
+
+#[test]
+fn a_running_file_is_locked_and_survives_a_kill() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games.vf");
+    let mut running = Command::new(BINARY)
+        .args(arguments(&path, "100000000"))
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    while path.metadata().map_or(0, |metadata| metadata.len()) == 0 {
+        assert!(running.try_wait().unwrap().is_none());
+        std::thread::yield_now();
+    }
+    let second = crate::support::run(&arguments(&path, "1"));
+    running.kill().unwrap();
+    running.wait().unwrap();
+    assert!(second.code == Some(1) && second.stderr.contains("another run"), "{}", second.stderr);
+    assert!(!games(&play(&path, 0)).is_empty());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_failed_write_is_reported_and_leaves_whole_games() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games.vf");
+    // A limit on the size of files stands in for a full disk.
+    let output = Command::new("sh")
+        .args(["-c", "trap '' XFSZ; ulimit -f 8; exec \"$@\"", "sh", BINARY])
+        .args(arguments(&path, "100000000"))
+        .output()
+        .unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot append to"));
+    assert_eq!(output.status.code(), Some(1));
+    assert!(!games(&fs::read(&path).unwrap()).is_empty());
+}

@@ -1,0 +1,129 @@
+//! Ways to run the binary.
+
+use std::{
+    io::{BufRead, BufReader, Write},
+    path::{Path, PathBuf},
+    process::{Child, ChildStdout, Command, Stdio},
+};
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_derakht");
+pub const KIWIPETE: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1";
+
+/// Public test data, which lies beside the repository. Tests that need it are ignored by default.
+pub fn shared_data(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(path)
+}
+
+pub fn text(path: &Path) -> &str {
+    path.to_str().unwrap()
+}
+
+pub struct Finished {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn run(arguments: &[&str]) -> Finished {
+    let output = Command::new(BINARY).args(arguments).output().unwrap();
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|b| String::from_utf8(b).unwrap());
+    Finished { code: output.status.code(), stdout, stderr }
+}
+
+/// The stdout of a run that must succeed.
+#[track_caller]
+pub fn succeed(arguments: &[&str]) -> String {
+    let finished = run(arguments);
+    assert_eq!(finished.code, Some(0), "{}", finished.stderr);
+    finished.stdout
+}
+
+#[track_caller]
+pub fn assert_refused(arguments: &[&str], cause: &str) {
+    let Finished { code, stderr, .. } = run(arguments);
+    assert!(matches!(code, Some(1 | 2)) && stderr.contains(cause), "{code:?}: {stderr}");
+}
+
+/// A running engine, as a GUI sees it.
+pub struct Uci {
+    child: Child,
+    output: BufReader<ChildStdout>,
+}
+
+impl Uci {
+    pub fn start() -> Self {
+        let mut child =
+            Command::new(BINARY).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        Self { output: BufReader::new(child.stdout.take().unwrap()), child }
+    }
+
+    pub fn send(&mut self, lines: impl AsRef<[u8]>) -> &mut Self {
+        self.child.stdin.as_mut().unwrap().write_all(&[lines.as_ref(), b"\n"].concat()).unwrap();
+        self
+    }
+
+    pub fn set(&mut self, name: &str, value: impl std::fmt::Display) -> &mut Self {
+        self.send(format!("setoption name {name} value {value}"))
+    }
+
+    /// The lines up to and including the first that starts with `prefix`.
+    pub fn until(&mut self, prefix: &str) -> Vec<String> {
+        let mut lines = Vec::new();
+        for line in (&mut self.output).lines() {
+            lines.push(line.unwrap());
+            if lines[lines.len() - 1].starts_with(prefix) {
+                return lines;
+            }
+        }
+        panic!("the output ended before {prefix}: {lines:?}");
+    }
+
+    /// All that the commands so far have printed.
+    pub fn sync(&mut self) -> Vec<String> {
+        let mut lines = self.send("isready").until("readyok");
+        lines.pop();
+        lines
+    }
+
+    pub fn go(&mut self, position: &str, limits: &str) -> Search {
+        Search(self.send(format!("position {position}\ngo {limits}")).until("bestmove"))
+    }
+}
+
+impl Drop for Uci {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// The lines that a `go` printed.
+#[derive(Debug)]
+pub struct Search(pub Vec<String>);
+
+impl Search {
+    pub fn best_move(&self) -> &str {
+        self.0[self.0.len() - 1].split(' ').nth(1).unwrap()
+    }
+
+    /// The words after `key` in the last line that has it.
+    pub fn after(&self, key: &str) -> Vec<&str> {
+        let found = self.0.iter().rev().find_map(|line| line.split_once(&format!(" {key} ")));
+        found.unwrap_or_else(|| panic!("no {key} in {self:?}")).1.split(' ').collect()
+    }
+
+    pub fn number(&self, key: &str) -> i64 {
+        self.after(key)[0].parse().unwrap()
+    }
+
+    pub fn score(&self) -> String {
+        self.after("score")[..2].join(" ")
+    }
+}
+
+/// Everything that a script of commands prints before the engine exits at the end of its input.
+pub fn script(commands: &str) -> String {
+    let assert =
+        assert_cmd::Command::new(BINARY).write_stdin(commands).assert().success().stderr("");
+    String::from_utf8(assert.get_output().stdout.clone()).unwrap()
+}
