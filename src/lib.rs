@@ -15,9 +15,12 @@
 
 mod chess;
 mod cli;
+mod client;
 mod engine;
 mod eval;
+mod perft;
 mod search;
+mod suite;
 mod text;
 mod training;
 mod uci;

@@ -6,6 +6,7 @@ use shakmaty::{
 };
 
 use super::Position;
+use crate::text::excerpt;
 
 /// More men than this could overflow move lists and the network's accumulators.
 const MAX_MEN: usize = 16;
@@ -34,16 +35,26 @@ pub enum FenError {
     Illegal(String),
 }
 
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("bad FEN {}: {cause}", excerpt(.fen))]
+pub struct BadFen {
+    fen: String,
+    pub cause: FenError,
+}
+
 impl Position {
     /// Drops impossible castling rights and en passant squares, and accepts the impossible checks
     /// and extra material that board editors make.
-    pub fn from_fen(fen: &str, castling: Castling) -> Result<Self, FenError> {
+    pub fn from_fen(fen: &str, castling: Castling) -> Result<Self, BadFen> {
         let fields: Vec<&str> = fen.split_whitespace().collect();
-        let setup = Fen::from_ascii(fields.join(" ").as_bytes())?.into_setup();
-        if fields.len() < 2 && !fen.contains('_') {
-            return Err(FenError::NoTurn);
-        }
-        Self::from_setup(setup, castling)
+        let read = || {
+            let setup = Fen::from_ascii(fields.join(" ").as_bytes())?.into_setup();
+            if fields.len() < 2 && !fen.contains('_') {
+                return Err(FenError::NoTurn);
+            }
+            Self::from_setup(setup, castling)
+        };
+        read().map_err(|cause| BadFen { fen: fen.to_owned(), cause })
     }
 
     pub fn from_setup(setup: Setup, castling: Castling) -> Result<Self, FenError> {

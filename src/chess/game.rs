@@ -1,27 +1,8 @@
 //! A position with the history that the repetition rule needs.
 
-use shakmaty::{KnownOutcome, uci::UciMove};
+use shakmaty::KnownOutcome;
 
 use super::{FIFTY_MOVE_PLIES, Move, Position};
-use crate::text::excerpt;
-
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{} is not a legal move in {fen}", excerpt(.text))]
-pub struct IllegalMove {
-    pub(super) text: String,
-    pub(super) fen: String,
-}
-
-impl Position {
-    /// Reads a move in UCI notation, in any letter case and either spelling of castling.
-    pub fn read_uci(&self, text: &str) -> Result<Move, IllegalMove> {
-        UciMove::from_ascii(text.to_ascii_lowercase().as_bytes())
-            .ok()
-            .and_then(|uci| uci.to_move(self.chess()).ok())
-            .map(Move::pack)
-            .ok_or_else(|| IllegalMove { text: text.to_owned(), fen: self.fen() })
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Game {

@@ -1,9 +1,9 @@
 //! Legal move generation in stages, on shakmaty's attack tables.
 
 use arrayvec::ArrayVec;
-use shakmaty::{Bitboard, CastlingSide, Color, File, Rank, Square, attacks};
+use shakmaty::{Bitboard, Castles, CastlingSide, Color, File, Rank, Square, attacks};
 
-use super::{Move, Position};
+use super::{Move, Position, layout::Layout};
 
 /// Well above the most moves known for sixteen men a side, which is about 250.
 pub const MAX_MOVES: usize = 320;
@@ -51,30 +51,6 @@ impl MoveSink for MoveList {
     }
 }
 
-struct Counter(usize);
-
-impl MoveSink for Counter {
-    #[inline(always)]
-    fn push_move(&mut self, _: Move) {
-        self.0 += 1;
-    }
-
-    #[inline(always)]
-    fn push_piece_moves(&mut self, _: Square, targets: Bitboard) {
-        self.0 += targets.count();
-    }
-
-    #[inline(always)]
-    fn push_pawn_moves(&mut self, _: i32, targets: Bitboard) {
-        self.0 += targets.count();
-    }
-
-    #[inline(always)]
-    fn push_promotions(&mut self, _: i32, targets: Bitboard) {
-        self.0 += Move::PROMOTION_ROLES.len() * targets.count();
-    }
-}
-
 /// Moves every square one rank forward for `color`, and `files` (-1, 0 or 1) to the east.
 #[inline(always)]
 fn advance(color: Color, squares: Bitboard, files: i32) -> Bitboard {
@@ -96,7 +72,9 @@ pub fn pawn_attacks(color: Color, pawns: Bitboard) -> Bitboard {
 /// The pins and checks of a position, which every stage of generation needs.
 #[derive(Clone, Copy)]
 pub struct Generator<'a> {
-    position: &'a Position,
+    layout: Layout,
+    castles: &'a Castles,
+    en_passant: Option<Square>,
     king: Square,
     /// Lines from our king up to and including each rook or queen that pins a piece.
     straight_pins: Bitboard,
@@ -108,28 +86,42 @@ pub struct Generator<'a> {
 impl<'a> Generator<'a> {
     #[inline(always)]
     pub fn new(position: &'a Position) -> Self {
-        let (board, them) = (position.board(), position.them());
-        let king = position.king(position.turn());
+        let generator =
+            Self::with_checkers(position.layout(), position.castles(), position.checkers());
+        Self { en_passant: position.en_passant(), ..generator }
+    }
+
+    /// `castles` may be from before the capture of a castling rook.
+    #[inline(always)]
+    pub(super) fn without_en_passant(layout: Layout, castles: &'a Castles) -> Self {
+        Self::with_checkers(layout, castles, layout.checkers())
+    }
+
+    #[inline(always)]
+    fn with_checkers(layout: Layout, castles: &'a Castles, checkers: Bitboard) -> Self {
+        let (Layout { us, them, .. }, king) = (layout, layout.king(layout.us));
         let pins = |snipers: Bitboard| {
             let mut lines = Bitboard::EMPTY;
             for sniper in snipers & them {
                 let line = attacks::between(king, sniper);
-                if !(line & position.us()).more_than_one() {
+                if !(line & us).more_than_one() {
                     lines |= line | sniper;
                 }
             }
             lines
         };
-        let allowed = match position.checkers().first() {
+        let allowed = match checkers.first() {
             None => Bitboard::FULL,
-            Some(_) if position.checkers().more_than_one() => Bitboard::EMPTY,
+            Some(_) if checkers.more_than_one() => Bitboard::EMPTY,
             Some(checker) => attacks::between(king, checker) | checker,
         };
         Self {
-            position,
+            layout,
+            castles,
+            en_passant: None,
             king,
-            straight_pins: pins(attacks::rook_attacks(king, them) & board.rooks_and_queens()),
-            diagonal_pins: pins(attacks::bishop_attacks(king, them) & board.bishops_and_queens()),
+            straight_pins: pins(attacks::rook_attacks(king, them) & layout.straight),
+            diagonal_pins: pins(attacks::bishop_attacks(king, them) & layout.diagonal),
             allowed,
         }
     }
@@ -137,21 +129,20 @@ impl<'a> Generator<'a> {
     /// Captures and promotions.
     #[inline(always)]
     pub fn noisy(&self, sink: &mut impl MoveSink) {
-        let position = self.position;
         self.noisy_pawn_moves(sink);
-        self.piece_moves(position.them(), sink);
-        let occupied = position.board().occupied() ^ self.king;
-        for to in attacks::king_attacks(self.king) & position.them() {
-            if position.attackers(to, occupied).is_empty() {
+        self.piece_moves(self.layout.them, sink);
+        let occupied = self.layout.occupied() ^ self.king;
+        for to in attacks::king_attacks(self.king) & self.layout.them {
+            if self.layout.attackers(to, occupied).is_empty() {
                 sink.push_move(Move::normal(self.king, to));
             }
         }
     }
 
-    /// All moves but the noisy ones, given [`Position::threats`].
+    /// All moves but the noisy ones, given [`Layout::threats`].
     #[inline(always)]
     pub fn quiet(&self, threats: Bitboard, sink: &mut impl MoveSink) {
-        let empty = !self.position.board().occupied();
+        let empty = !self.layout.occupied();
         self.quiet_pawn_moves(sink);
         self.piece_moves(empty, sink);
         self.king_moves(empty, threats, sink);
@@ -159,27 +150,31 @@ impl<'a> Generator<'a> {
 
     #[inline(always)]
     pub fn all(&self, sink: &mut impl MoveSink) {
-        let targets = !self.position.us();
+        let targets = !self.layout.us;
         self.noisy_pawn_moves(sink);
         self.quiet_pawn_moves(sink);
         self.piece_moves(targets, sink);
-        self.king_moves(targets, self.position.threats(), sink);
+        // A king that is walled in needs no map of the threats, unless it may castle in Chess960.
+        if attacks::king_attacks(self.king).intersects(targets) || self.castles.mode().is_chess960()
+        {
+            self.king_moves(targets, self.layout.threats(), sink);
+        }
     }
 
     #[inline(always)]
     fn piece_moves(&self, targets: Bitboard, sink: &mut impl MoveSink) {
-        let (board, us) = (self.position.board(), self.position.us());
-        let (targets, occupied) = (targets & self.allowed, board.occupied());
+        let us = self.layout.us;
+        let (targets, occupied) = (targets & self.allowed, self.layout.occupied());
         let along =
             |pins: Bitboard, from| if pins.contains(from) { pins & targets } else { targets };
-        for from in board.knights() & us & !(self.straight_pins | self.diagonal_pins) {
+        for from in self.layout.knights & us & !(self.straight_pins | self.diagonal_pins) {
             sink.push_piece_moves(from, attacks::knight_attacks(from) & targets);
         }
-        for from in board.bishops_and_queens() & us & !self.straight_pins {
+        for from in self.layout.diagonal & us & !self.straight_pins {
             let reach = attacks::bishop_attacks(from, occupied);
             sink.push_piece_moves(from, reach & along(self.diagonal_pins, from));
         }
-        for from in board.rooks_and_queens() & us & !self.diagonal_pins {
+        for from in self.layout.straight & us & !self.diagonal_pins {
             let reach = attacks::rook_attacks(from, occupied);
             sink.push_piece_moves(from, reach & along(self.straight_pins, from));
         }
@@ -192,24 +187,23 @@ impl<'a> Generator<'a> {
             0 => (self.straight_pins, self.diagonal_pins),
             _ => (self.diagonal_pins, self.straight_pins),
         };
-        let us = self.position.turn();
-        let pawns = self.position.board().pawns() & self.position.us() & !across;
+        let us = self.layout.turn;
+        let pawns = self.layout.pawns & self.layout.us & !across;
         advance(us, pawns & !along, files) | advance(us, pawns & along, files) & along
     }
 
     #[inline(always)]
     fn noisy_pawn_moves(&self, sink: &mut impl MoveSink) {
-        let position = self.position;
-        let forward = position.turn().fold_wb(8, -8);
+        let forward = self.layout.turn.fold_wb(8, -8);
         for files in [-1, 1] {
-            let captures = self.pawn_steps(files) & position.them() & self.allowed;
+            let captures = self.pawn_steps(files) & self.layout.them & self.allowed;
             sink.push_pawn_moves(forward + files, captures & !Bitboard::BACKRANKS);
             sink.push_promotions(forward + files, captures & Bitboard::BACKRANKS);
         }
-        let pushes = self.pawn_steps(0) & !position.board().occupied() & self.allowed;
+        let pushes = self.pawn_steps(0) & !self.layout.occupied() & self.allowed;
         sink.push_promotions(forward, pushes & Bitboard::BACKRANKS);
-        if let Some(to) = position.en_passant() {
-            for from in position.en_passant_capturers(to) {
+        if let Some(to) = self.en_passant {
+            for from in self.layout.en_passant_capturers(to) {
                 sink.push_move(Move::en_passant(from, to));
             }
         }
@@ -217,7 +211,7 @@ impl<'a> Generator<'a> {
 
     #[inline(always)]
     fn quiet_pawn_moves(&self, sink: &mut impl MoveSink) {
-        let (us, empty) = (self.position.turn(), !self.position.board().occupied());
+        let (us, empty) = (self.layout.turn, !self.layout.occupied());
         let forward = us.fold_wb(8, -8);
         let single = self.pawn_steps(0) & empty & !Bitboard::BACKRANKS;
         let double = advance(us, single, 0) & empty & us.relative_rank(Rank::Fourth);
@@ -228,10 +222,10 @@ impl<'a> Generator<'a> {
     #[inline(always)]
     fn king_moves(&self, targets: Bitboard, threats: Bitboard, sink: &mut impl MoveSink) {
         sink.push_piece_moves(self.king, attacks::king_attacks(self.king) & targets & !threats);
-        let (us, castles) = (self.position.turn(), self.position.castles());
+        let (us, castles) = (self.layout.turn, self.castles);
         for side in CastlingSide::ALL {
             if let Some(rook) = castles.rook(us, side)
-                && castles.path(us, side).is_disjoint(self.position.board().occupied())
+                && self.layout.us.contains(rook) && castles.path(us, side).is_disjoint(self.layout.occupied())
                 && (attacks::between(self.king, side.king_to(us)) | self.king | side.king_to(us))
                     .is_disjoint(threats)
                 // In Chess960 the rook may be all that shields the king's target.
@@ -244,17 +238,11 @@ impl<'a> Generator<'a> {
 }
 
 impl Position {
+    #[inline]
     pub fn legal_moves(&self) -> MoveList {
         let mut moves = MoveList::new();
         Generator::new(self).all(&mut moves);
         moves
-    }
-
-    #[inline(always)]
-    pub fn count_moves(&self) -> usize {
-        let mut counter = Counter(0);
-        Generator::new(self).all(&mut counter);
-        counter.0
     }
 }
 
@@ -277,7 +265,7 @@ mod tests {
             let expected = sorted(position.chess().legal_moves().into_iter().map(Move::pack));
             let (mut noisy, mut quiet) = (MoveList::new(), MoveList::new());
             Generator::new(&position).noisy(&mut noisy);
-            Generator::new(&position).quiet(position.threats(), &mut quiet);
+            Generator::new(&position).quiet(position.layout().threats(), &mut quiet);
             assert_eq!(
                 (sorted(noisy), sorted(quiet)),
                 expected.iter().partition(|&&mv| position.is_noisy(mv)),

@@ -1,56 +1,10 @@
-//! Attacked squares, and the legality of single moves that come from tables or files.
+//! The legality of single moves that come from tables or files.
 
 use shakmaty::{Bitboard, Rank, Role, Square, attacks};
 
-use super::{Move, Position, pawn_attacks};
+use super::{Move, Position};
 
 impl Position {
-    /// The opponent's pieces that attack a square, if `occupied` were the blockers.
-    #[inline(always)]
-    pub fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
-        let board = self.board();
-        self.them()
-            & (attacks::rook_attacks(square, occupied) & board.rooks_and_queens()
-                | attacks::bishop_attacks(square, occupied) & board.bishops_and_queens()
-                | attacks::knight_attacks(square) & board.knights()
-                | attacks::king_attacks(square) & board.kings()
-                | attacks::pawn_attacks(self.turn(), square) & board.pawns())
-    }
-
-    /// Every square that the opponent attacks, looking through our king.
-    #[inline(always)]
-    pub fn threats(&self) -> Bitboard {
-        let (board, them) = (self.board(), self.them());
-        let occupied = board.occupied() ^ (board.kings() & self.us());
-        let mut threats = pawn_attacks(!self.turn(), board.pawns() & them)
-            | attacks::king_attacks(self.king(!self.turn()));
-        for from in board.knights() & them {
-            threats |= attacks::knight_attacks(from);
-        }
-        for from in board.bishops_and_queens() & them {
-            threats |= attacks::bishop_attacks(from, occupied);
-        }
-        for from in board.rooks_and_queens() & them {
-            threats |= attacks::rook_attacks(from, occupied);
-        }
-        threats
-    }
-
-    /// Our pawns that may legally capture en passant on `to`.
-    #[inline]
-    pub(super) fn en_passant_capturers(&self, to: Square) -> Bitboard {
-        let board = self.board();
-        let mut capturers = attacks::pawn_attacks(!self.turn(), to) & board.pawns() & self.us();
-        for from in capturers {
-            let victim = Move::en_passant(from, to).en_passant_victim();
-            let occupied = board.occupied() ^ from ^ victim | to;
-            if self.attackers(self.king(self.turn()), occupied).without(victim).any() {
-                capturers.discard(from);
-            }
-        }
-        capturers
-    }
-
     /// Whether any sixteen bits are a legal move here.
     #[inline]
     pub fn is_legal(&self, mv: Move) -> bool {
@@ -67,7 +21,8 @@ impl Position {
             _ => attacks::attacks(from, piece, occupied),
         };
         let king = if piece.role == Role::King { to } else { self.king(piece.color) };
-        reach.contains(to) && self.attackers(king, occupied ^ from | to).without(to).is_empty()
+        reach.contains(to)
+            && self.layout().attackers(king, occupied ^ from | to).without(to).is_empty()
     }
 
     #[cold]

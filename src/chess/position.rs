@@ -215,6 +215,11 @@ impl Position {
         next
     }
 
+    /// The position after a line of legal moves.
+    pub fn after_line(&self, moves: &[Move]) -> Self {
+        moves.iter().fold(self.clone(), |position, &mv| position.after(mv))
+    }
+
     /// Turns a copy of `parent` into the position after `mv`. In place, to spare a second copy.
     #[inline(always)]
     pub fn play(&mut self, parent: &Self, mv: Move, changes: &Changes) {
@@ -227,9 +232,10 @@ impl Position {
         if let Some(placed) = changes.also_added {
             self.set(placed, Some(placed.piece.role));
         }
-        self.checkers = self.attackers(self.king(self.turn()), self.board().occupied());
+        let layout = self.layout();
+        self.checkers = layout.checkers();
         self.en_passant =
-            self.chess.maybe_ep_square().filter(|&to| self.en_passant_capturers(to).any());
+            self.chess.maybe_ep_square().filter(|&to| layout.en_passant_capturers(to).any());
         self.keys.full ^=
             keys::turn() ^ keys::en_passant(parent.en_passant) ^ keys::en_passant(self.en_passant);
         if self.castles().castling_rights() != parent.castles().castling_rights() {

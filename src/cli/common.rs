@@ -9,11 +9,11 @@ use std::{
 use anyhow::{Context, Result};
 
 use crate::{
-    chess::{Castling, Position},
+    chess::{Castling, Move, Position},
     engine::{MAX_THREADS, Settings},
     eval::{Evaluation, nnue::Network},
     search::{STACK_BYTES, Signals},
-    text::excerpt,
+    text::{self, Line},
 };
 
 #[derive(clap::Args)]
@@ -48,10 +48,14 @@ pub struct ThreadArgs {
 }
 
 impl ThreadArgs {
-    pub fn pool(&self) -> Result<rayon::ThreadPool> {
+    pub fn count(&self) -> usize {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.threads.map_or_else(cores, usize::from)
+    }
+
+    pub fn pool(&self) -> Result<rayon::ThreadPool> {
         (rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES))
-            .num_threads(self.threads.map_or_else(cores, usize::from))
+            .num_threads(self.count())
             .build()
             .context("cannot start the threads")
     }
@@ -101,7 +105,26 @@ impl<'a> AtomicFile<'a> {
 pub fn read_position(fen: &str) -> Result<Position> {
     match fen.trim() {
         "" | "startpos" => Ok(Position::default()),
-        fen => Position::from_fen(fen, Castling::Detect)
-            .map_err(|cause| anyhow::anyhow!("bad FEN {}: {cause}", excerpt(fen))),
+        fen => Ok(Position::from_fen(fen, Castling::Detect)?),
     }
+}
+
+/// Reads a line of moves in SAN or UCI notation, with or without move numbers.
+pub fn read_moves(start: &Position, text: &str) -> Result<Vec<Move>> {
+    let (mut position, mut moves) = (start.clone(), Vec::new());
+    for word in text.split(|c: char| c.is_whitespace() || c == ',') {
+        let after_number = word.trim_start_matches(|c: char| c.is_ascii_digit());
+        let word =
+            if after_number.starts_with('.') { after_number.trim_start_matches('.') } else { word };
+        if !matches!(word, "" | "e.p." | "1-0" | "0-1" | "1/2-1/2" | "*") {
+            let mv = position.read_move(word)?;
+            moves.push(mv);
+            position = position.after(mv);
+        }
+    }
+    Ok(moves)
+}
+
+pub fn read_lines(path: &Path) -> Result<Vec<Line>> {
+    text::read_lines(path).with_context(|| format!("cannot read {}", path.display()))
 }

@@ -1,13 +1,19 @@
 //! The command line: one file for each subcommand.
 
+mod analyse;
 mod bench;
 mod common;
 mod eval;
 mod game_files;
+mod perft;
 mod progress;
+mod search_args;
 mod selfplay;
+mod suite;
+mod suite_report;
 mod train;
 mod tune;
+mod unread;
 
 use std::{io, process::ExitCode};
 
@@ -25,6 +31,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Analyse(analyse::Args),
+    Perft(perft::Args),
+    Suite(suite::Args),
     Bench(bench::Args),
     Eval(eval::Args),
     Selfplay(selfplay::Args),
@@ -44,6 +53,9 @@ pub fn run() -> ExitCode {
         #[cfg(feature = "spsa")]
         Some(Command::Spsa) => crate::engine::spsa::inputs()
             .try_for_each(|line| Ok(io::Write::write_all(out, (line + "\n").as_bytes())?)),
+        Some(Command::Analyse(args)) => analyse::run(&args, out),
+        Some(Command::Perft(args)) => perft::run(&args, out),
+        Some(Command::Suite(args)) => suite::run(&args, out),
         Some(Command::Bench(args)) => bench::run(&args, out),
         Some(Command::Eval(args)) => eval::run(&args, out),
         Some(Command::Tune(args)) => tune::run(&args, out),

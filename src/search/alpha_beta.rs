@@ -8,14 +8,14 @@ use super::{
     params::*,
     score::{self, DRAW, Window},
     table::Entry,
-    thread::{Search, Searched},
+    thread::{Mode, Search, Searched},
 };
 use crate::chess::Position;
 
 /// A tablebase result is stored as if searched this much deeper.
 const TABLEBASE_DEPTH_BONUS: i32 = 6;
 
-impl Search<'_> {
+impl<M: Mode> Search<'_, M> {
     /// The value of a position: exact inside the window, and otherwise a bound.
     #[inline(always)]
     pub fn search<N: NodeKind>(&mut self, position: &Position, query: Query) -> Searched<Score> {
@@ -55,12 +55,11 @@ impl Search<'_> {
         }
 
         let mut node = self.open_node::<N>(position, query, entry);
-        if !N::IS_PV
-            && let Some(score) = self.prune_node(&node)?
+        if M::IS_SELECTIVE && !N::IS_PV && let Some(score) = self.prune_node(&node)?
         {
             return Ok(score);
         }
-        node.query.depth -= i32::from(lacks_guidance::<N>(&node));
+        node.query.depth -= i32::from(M::IS_SELECTIVE && lacks_guidance::<N>(&node));
 
         let mut best = self.search_moves::<N>(&node)?;
         // A proven result is searched on only to find the mate in it.

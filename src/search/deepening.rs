@@ -8,7 +8,7 @@ use super::{
     params::*,
     report::Variation,
     score::{self, DRAW, INFINITY, Window},
-    thread::{Aborted, Lines, Search, Searched},
+    thread::{Mode, Aborted, Lines, Search, Searched},
     time::Confidence,
 };
 use crate::chess::Move;
@@ -28,7 +28,7 @@ struct Trend {
     average_score: Option<Score>,
 }
 
-impl<'a> Search<'a> {
+impl<'a, M: Mode> Search<'a, M> {
     /// Returns the best line, which is also the last that the observer was shown.
     pub fn deepen(&mut self, lines: &mut Lines) -> Line {
         let position = self.task.game.position();
@@ -109,7 +109,7 @@ impl<'a> Search<'a> {
                     // A move that is already better needs less depth to stay so, but a mate needs
                     // all of it to be found again.
                     depth -=
-                        i32::from(!score::is_decisive(score) && depth > self.root_depth / 2 + 1);
+                        i32::from(M::IS_SELECTIVE && !score::is_decisive(score) && depth > self.root_depth / 2 + 1);
                 }
             }
             self.report_bound(previous, score, bound);

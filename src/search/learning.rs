@@ -10,7 +10,7 @@ use super::{
     score,
     selectivity::{history_bonus, history_malus},
     table::Entry,
-    thread::Search,
+    thread::{Mode, Search},
 };
 use crate::chess::{Move, Position};
 
@@ -32,7 +32,7 @@ impl Failures {
     }
 }
 
-impl Search<'_> {
+impl<M: Mode> Search<'_, M> {
     pub fn learn_from_best_move(
         &mut self,
         node: &Node,

@@ -18,8 +18,16 @@ pub fn prefetch<T>(value: &T) {
     let _ = value;
 }
 
+/// An empty vector with room for exactly `count` items.
+pub fn large_table<T>(count: usize) -> Result<Vec<T>, OutOfMemory> {
+    let mut table = Vec::new();
+    table.try_reserve_exact(count).map_err(|_| OutOfMemory)?;
+    prefer_huge_pages(table.spare_capacity_mut());
+    Ok(table)
+}
+
 /// Asks Linux to back untouched memory with huge pages, which spares most TLB misses.
-pub fn prefer_huge_pages<T>(memory: &mut [T]) {
+fn prefer_huge_pages<T>(memory: &mut [T]) {
     #[cfg(target_os = "linux")]
     {
         const HUGE_PAGE: usize = 2 << 20;

@@ -25,7 +25,7 @@ mod thread;
 mod time;
 
 pub use limits::{GameClock, Limits, Signals};
-pub use memory::OutOfMemory;
+pub use memory::{OutOfMemory, large_table};
 #[cfg(feature = "spsa")]
 pub use params::PARAMETERS;
 pub use report::{Line, Observer, Outcome, Progress, Variation};

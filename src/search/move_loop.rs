@@ -13,7 +13,7 @@ use super::{
     selectivity::{
         PLY, base_reduction, exchange_threshold, futility_margin, late_move_limit, singular_margin,
     },
-    thread::{Search, Searched},
+    thread::{Mode, Search, Searched},
 };
 use crate::chess::{Move, Position};
 
@@ -41,13 +41,15 @@ struct Candidate {
     base_reduction: i32,
 }
 
-impl Search<'_> {
+impl<M: Mode> Search<'_, M> {
     #[inline(always)]
     pub fn search_moves<N: NodeKind>(&mut self, node: &Node) -> Searched<Best> {
         let (position, ply) = (node.position, node.query.ply);
         let mut window = node.query.window;
-        let context =
-            QuietContext { threats: position.threats(), previous: self.frames.previous_moves(ply) };
+        let context = QuietContext {
+            threats: position.layout().threats(),
+            previous: self.frames.previous_moves(ply),
+        };
         self.frames[ply].threats = context.threats;
         let mut picker = Picker::all(position, node.table_move, self.frames[ply].killer);
         let mut best = Best { score: -INFINITY, mv: None, is_searched: true };
@@ -64,7 +66,7 @@ impl Search<'_> {
             let candidate = self.candidate(node, &context, mv, number);
             // Until some move avoids mate, pruning the others could invent one.
             let may_prune = !N::IS_ROOT && !score::is_loss(best.score) && position.has_pieces();
-            if may_prune && is_hopeless(node, &candidate, window.alpha, &mut picker) {
+            if M::IS_SELECTIVE && may_prune && is_hopeless(node, &candidate, window.alpha, &mut picker) {
                 continue;
             }
             let extension = match self.extension::<N>(node, mv)? {
@@ -133,7 +135,7 @@ impl Search<'_> {
         mv: Move,
     ) -> Searched<ControlFlow<Score, i32>> {
         let Query { ply, depth, window, expects_cut, excluded } = node.query;
-        let is_testable = !N::IS_ROOT
+        let is_testable = M::IS_SELECTIVE && !N::IS_ROOT
             && depth >= singular_depth()
             && Some(mv) == node.table_move
             && excluded.is_none()
@@ -189,7 +191,7 @@ impl Search<'_> {
         let scout = Window::above(window.alpha);
 
         let mut score = INFINITY;
-        if query.depth >= 2 && candidate.number > 1 + i32::from(N::IS_ROOT) {
+        if M::IS_SELECTIVE && query.depth >= 2 && candidate.number > 1 + i32::from(N::IS_ROOT) {
             let plies = self.reduction::<N>(node, candidate, &child) / PLY;
             let reduced = (depth - plies).min(depth).max(1);
             self.frames[ply].reduction = depth - reduced;

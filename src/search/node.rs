@@ -9,7 +9,7 @@ use super::{
     history::Arrival,
     score::{self, DRAW, MAX_EVALUATION, Window},
     table::Entry,
-    thread::Search,
+    thread::{Mode, Search},
 };
 use crate::chess::{FIFTY_MOVE_PLIES, Game, Move, Position};
 
@@ -171,7 +171,7 @@ const LAST_TRUSTED_HALFMOVE: u32 = 89;
 /// The evaluation would fade to nothing at this many plies without progress.
 const FADE_PLIES: Score = 200;
 
-impl Search<'_> {
+impl<M: Mode> Search<'_, M> {
     /// Turns `child`, a copy of `position`, into the position after `mv`.
     #[inline(always)]
     pub fn make_move(&mut self, position: &Position, child: &mut Position, mv: Move, ply: usize) {
@@ -210,6 +210,8 @@ impl Search<'_> {
         if self.frames.is_repetition(position, ply)
             || position.is_fifty_move_draw()
             || position.is_insufficient_material()
+// Play does not pay to look for stalemate past the horizon.
+|| (!M::IS_SELECTIVE && !position.in_check() && position.count_moves() == 0)
         {
             Some(DRAW)
         } else if ply >= MAX_PLY - 1 {
@@ -227,7 +229,7 @@ impl Search<'_> {
         depth: i32,
         beta: Score,
     ) -> Option<Score> {
-        let answers = entry.depth >= depth
+        let answers = M::IS_SELECTIVE && entry.depth >= depth
             && entry.bound?.settles(entry.score, beta)
             && position.halfmoves() <= LAST_TRUSTED_HALFMOVE;
         answers.then_some(entry.score)
@@ -249,7 +251,10 @@ impl Search<'_> {
             Some(stored) => stored,
             None => bounded(self.evaluator.evaluate(ply, position)),
         };
-        let stalled = position.halfmoves().min(FIFTY_MOVE_PLIES) as Score;
+        if !M::IS_SELECTIVE {
+return Some(StaticValue { raw, corrected: raw, estimate: raw });
+}
+let stalled = position.halfmoves().min(FIFTY_MOVE_PLIES) as Score;
         let correction = self.statistics.corrections.get(position, self.frames.previous_moves(ply));
         let corrected = bounded(raw * (FADE_PLIES - stalled) / FADE_PLIES + correction);
         let estimate = match entry {

@@ -10,13 +10,13 @@ use super::{
     selectivity::{
         null_move_plies, null_move_threshold, probcut_threshold, reverse_futility_margin,
     },
-    thread::{Search, Searched},
+    thread::{Mode, Search, Searched},
 };
 
 /// How much shallower than its node ProbCut searches a capture.
 const PROBCUT_PLIES: i32 = 4;
 
-impl Search<'_> {
+impl<M: Mode> Search<'_, M> {
     #[inline(always)]
     pub fn prune_node(&mut self, node: &Node) -> Searched<Option<Score>> {
         let Some(value) = node.evaluation else { return Ok(None) };

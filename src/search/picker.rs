@@ -199,7 +199,8 @@ mod tests {
 
     fn picked(mut picker: Picker) -> Vec<Move> {
         let history: Box<History> = bytemuck::zeroed_box();
-        let context = QuietContext { threats: picker.position.threats(), ..Default::default() };
+        let context =
+            QuietContext { threats: picker.position.layout().threats(), ..Default::default() };
         std::iter::from_fn(|| picker.next(&history, &context)).collect()
     }
 

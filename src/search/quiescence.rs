@@ -10,11 +10,11 @@ use super::{
     picker::Picker,
     score::{self, Window},
     table::Entry,
-    thread::{Search, Searched},
+    thread::{Mode, Search, Searched},
 };
 use crate::chess::{Move, Position};
 
-impl Search<'_> {
+impl<M: Mode> Search<'_, M> {
     pub fn quiescence<N: NodeKind>(
         &mut self,
         position: &Position,
@@ -72,6 +72,7 @@ impl Search<'_> {
         // A capture is futile unless its exchange closes the gap between this and alpha.
         let optimistic = value.map(|value| value.corrected + quiescence_futility());
         match optimistic {
+Some(_) if !M::IS_SELECTIVE => picker.restrict_to_exchanges(-score::INFINITY),
             Some(optimistic) => {
                 let gap = (window.alpha - optimistic).min(quiescence_widest_gap());
                 picker.restrict_to_exchanges(if gap >= 0 {
@@ -80,7 +81,7 @@ impl Search<'_> {
                     -quiescence_exchange()
                 });
             }
-            None => context.threats = position.threats(),
+            None => context.threats = position.layout().threats(),
         }
 
         while let Some(mv) = picker.next(&self.statistics.history, &context) {
@@ -99,11 +100,11 @@ impl Search<'_> {
                 }
             }
             // One escape from check shows that it is not mate.
-            if !score::is_loss(best_score) {
+            if M::IS_SELECTIVE && !score::is_loss(best_score) {
                 picker.skip_quiets();
             }
         }
-        if let Some(optimistic) = optimistic.filter(|_| picker.has_bad_noisy()) {
+        if let Some(optimistic) = optimistic.filter(|_| M::IS_SELECTIVE && picker.has_bad_noisy()) {
             best_score = best_score.max(optimistic.min(window.alpha));
         }
         Ok((best_score, best_move))

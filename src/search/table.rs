@@ -131,9 +131,7 @@ impl Table {
     /// Empties the table and gives it a new size. On failure it stays as it was.
     pub fn resize(&mut self, mebibytes: usize) -> Result<(), OutOfMemory> {
         let count = mebibytes.saturating_mul((1 << 20) / size_of::<Cluster>()).max(1);
-        let mut clusters = Vec::new();
-        clusters.try_reserve_exact(count).map_err(|_| OutOfMemory)?;
-        memory::prefer_huge_pages(clusters.spare_capacity_mut());
+        let clusters = memory::large_table(count)?;
         // The old table goes before the new one is touched, so that both are never resident.
         *self = Self { clusters, generation: 0 };
         self.clusters.resize_with(count, Cluster::default);

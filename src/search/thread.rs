@@ -1,6 +1,6 @@
 //! One thread's state: what it keeps between searches, and what it needs during one.
 
-use std::{
+use std::{marker::PhantomData,
     sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     time::Duration,
 };
@@ -93,20 +93,21 @@ impl Searcher {
 
     /// Searches until a limit or a signal ends it, and then ends the helpers' searches too.
     pub fn search(&mut self, task: Task, observer: &mut dyn Observer) -> Outcome {
-        let best = self.run(task, observer);
+        let best = self.run::<Selective>(task, observer);
         task.totals.is_over.store(true, Relaxed);
         Outcome { best, nodes: task.totals.nodes() }
     }
 
     /// Fills the shared table for as long as another thread's [`Self::search`] runs.
     pub fn help(&mut self, task: Task) {
-        self.run(Task { limits: Limits::default(), ..task }, &mut ());
+        self.run::<Selective>(Task { limits: Limits::default(), ..task }, &mut ());
     }
 
-    fn run(&mut self, task: Task, observer: &mut dyn Observer) -> Line {
+    pub(super) fn run<M: Mode>(&mut self, task: Task, observer: &mut dyn Observer) -> Line {
         self.evaluator.set_root(task.game.position());
         let tablebases = task.tablebases.filter(|_| !task.root_moves.are_decisive);
-        let mut search = Search {
+        let mut search = Search::<M> {
+mode: PhantomData,
             task: Task { tablebases, ..task },
             observer,
             statistics: &mut self.statistics,
@@ -136,8 +137,30 @@ pub(super) struct Aborted;
 
 pub(super) type Searched<T> = Result<T, Aborted>;
 
+/// Chosen at compile time, so that play pays nothing for the other mode.
+pub(super) trait Mode {
+    /// If not, only alpha-beta's own cut-offs remain, and the result is the minimax value.
+    const IS_SELECTIVE: bool;
+}
+
+struct Selective;
+
+impl Mode for Selective {
+    const IS_SELECTIVE: bool = true;
+}
+
+/// Lets tests compare the search with an independent oracle.
+#[cfg(test)]
+pub(super) struct Exact;
+
+#[cfg(test)]
+impl Mode for Exact {
+    const IS_SELECTIVE: bool = false;
+}
+
 /// One thread's search in progress.
-pub(super) struct Search<'a> {
+pub(super) struct Search<'a, M> {
+mode: PhantomData<M>,
     pub task: Task<'a>,
     pub observer: &'a mut dyn Observer,
     pub statistics: &'a mut Statistics,
@@ -163,7 +186,7 @@ pub(super) struct Search<'a> {
     next_poll: u64,
 }
 
-impl Search<'_> {
+impl<M: Mode> Search<'_, M> {
     #[inline(always)]
     pub fn poll(&mut self) -> Searched<()> {
         if self.nodes >= self.next_poll { self.check_limits() } else { Ok(()) }

@@ -2,14 +2,14 @@
 
 use super::go::Go;
 use crate::{
-    chess::{Castling, FenError, Game, IllegalMove, Position, perft},
+    chess::{BadFen, Castling, Game, IllegalMove, Position},
     engine::bench,
+    perft,
     search::MAX_DEPTH,
-    text::{decode, excerpt},
+    text::{BYTE_ORDER_MARK, decode, excerpt},
 };
 
 pub const MAX_LINE_BYTES: usize = 1 << 20;
-const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
 #[derive(Debug, thiserror::Error)]
 pub enum InputError {
@@ -21,8 +21,8 @@ pub enum InputError {
     SetOption,
     #[error("position needs the form: position startpos|fen FEN [moves MOVES]")]
     Position,
-    #[error("bad FEN {}: {cause}", excerpt(.fen))]
-    Fen { fen: String, cause: FenError },
+    #[error(transparent)]
+    Fen(#[from] BadFen),
     #[error(transparent)]
     Move(#[from] IllegalMove),
     #[error("go has no limit called {}", excerpt(.0))]
@@ -150,8 +150,7 @@ impl Setup {
     pub fn game(&self, castling: Castling) -> Result<Game, InputError> {
         let mut game = Game::new(match &self.fen {
             None => Position::default(),
-            Some(fen) => Position::from_fen(fen, castling)
-                .map_err(|cause| InputError::Fen { fen: fen.clone(), cause })?,
+            Some(fen) => Position::from_fen(fen, castling)?,
         });
         for text in self.moves.split_whitespace() {
             game.play(game.position().read_uci(text)?);
@@ -215,7 +214,7 @@ mod tests {
                 Some(Command::Position(setup)) => match setup.and_then(|s| s.game(castling)) {
                     Ok(game) => {
                         let position = game.position();
-                        prop_assert_eq!(perft::count(position, 2), shakmaty::perft(position.chess(), 2));
+                        prop_assert_eq!(perft::Counter::default().count(position, 2).unwrap(), shakmaty::perft(position.chess(), 2));
                         None
                     }
                     Err(error) => Some(error),

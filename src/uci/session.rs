@@ -11,9 +11,10 @@ use super::{
     reply::Reporter,
 };
 use crate::{
-    chess::{Castling, Diagram, Game, Move, perft},
+    chess::{Castling, Diagram, Game, Move},
     engine::{Engine, OPTIONS, Request, ResourceError, bench::Speed},
     eval::Explanation,
+    perft,
     search::Variation,
 };
 
@@ -143,16 +144,15 @@ impl<'a> Session<'a> {
     }
 
     fn perft(&self, game: &Game, depth: u32) {
-        let mut total = u64::from(depth == 0);
-        for mv in game.position().legal_moves().into_iter().filter(|_| depth > 0) {
-            let count = perft::count(&game.position().after(mv), depth - 1);
+        let total = perft::Counter::default().divide(game.position(), depth, |mv, count| {
             self.output.send(format_args!("{}: {count}", mv.to_uci(self.castling_mode())));
-            if self.output.is_closed() {
-                return;
-            }
-            total += count;
+            anyhow::ensure!(!self.output.is_closed(), "nobody is reading");
+            Ok(())
+        });
+        match total {
+            Ok(total) => self.output.send(format_args!("\nNodes searched: {total}\n")),
+            Err(error) => self.output.tell(error),
         }
-        self.output.send(format_args!("\nNodes searched: {total}\n"));
     }
 
     fn display(&self, game: &Game) {

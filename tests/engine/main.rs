@@ -1,6 +1,7 @@
 //! Tests that drive the real binary, one file for each behaviour. They share one executable,
 //! because linking many is slow.
 
+mod analyse;
 mod bad_input;
 mod endings;
 mod evaluation;
@@ -9,5 +10,6 @@ mod perft;
 mod protocol;
 mod search;
 mod selfplay;
+mod suite;
 mod support;
 mod tablebases;

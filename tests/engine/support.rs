@@ -127,3 +127,29 @@ pub fn script(commands: &str) -> String {
         assert_cmd::Command::new(BINARY).write_stdin(commands).assert().success().stderr("");
     String::from_utf8(assert.get_output().stdout.clone()).unwrap()
 }
+
+/// A UCI engine in shell script, which runs `on_go` with `$position` and `$line` set.
+#[cfg(unix)]
+pub fn shell_engine(folder: &Path, on_go: &str) -> PathBuf {
+    let script = format!(
+        "#!/bin/sh\nwhile read -r line; do case $line in\n\
+         uci) echo uciok ;;\nisready) echo readyok ;;\nposition*) position=$line ;;\n\
+         go*) {on_go} ;;\nesac; done\n"
+    );
+    // Written by a child: a file that this process had open for writing might still be open in
+    // another test's fork, and could then not be run.
+    let path = folder.join("engine");
+    let write = "printf %s \"$1\" > \"$2\" && chmod +x \"$2\"";
+    assert!(
+        Command::new("sh")
+            .args(["-c", write, "sh", &script, text(&path)])
+            .status()
+            .unwrap()
+            .success()
+    );
+    path
+}
+
+pub fn json(arguments: &[&str]) -> serde_json::Value {
+    serde_json::from_str(&succeed(&[arguments, &["--json"]].concat())).unwrap()
+}

@@ -1,0 +1,86 @@
+//! The arguments of the subcommands that search.
+
+use std::{path::Path, sync::Arc, time::Duration};
+
+use anyhow::Result;
+use clap::value_parser;
+use serde_json::{Value, json};
+
+use crate::{
+    client::{Client, ClientError},
+    engine::{Engine, ReportedScore},
+    search::{Limits, MAX_DEPTH, Signals},
+};
+
+#[derive(clap::Args)]
+pub struct LimitArgs {
+    /// Search to this depth
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_DEPTH as i64))]
+    depth: Option<u32>,
+    /// Search this many nodes
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=i64::MAX as u64))]
+    nodes: Option<u64>,
+    /// Search for this many milliseconds
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(1..))]
+    movetime: Option<u32>,
+}
+
+impl LimitArgs {
+    pub fn or(&self, default: Limits) -> Limits {
+        let move_time =
+            self.movetime.map(|milliseconds| Duration::from_millis(milliseconds.into()));
+        let limits =
+            Limits { depth: self.depth, nodes: self.nodes, move_time, ..Limits::default() };
+        if limits == Limits::default() { default } else { limits }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct OptionArgs {
+    /// Set a UCI option; may be repeated
+    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = assignment)]
+    options: Vec<(String, String)>,
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    // A line break would end the `setoption` command and begin another.
+    if text.contains(char::is_control) {
+        return Err("it must not hold control characters");
+    }
+    let (name, value) = text.split_once('=').ok_or("it must have the form NAME=VALUE")?;
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
+}
+
+impl OptionArgs {
+    pub fn own_engine(&self) -> Result<Engine> {
+        let mut engine = Engine::new()?;
+        for (name, value) in &self.options {
+            engine.set_option(name, value.as_bytes())?;
+        }
+        Ok(engine)
+    }
+
+    pub fn apply_to(&self, client: &mut Client) -> Result<(), ClientError> {
+        self.options.iter().try_for_each(|(name, value)| client.set_option(name, value))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ClientArgs {
+    /// How much longer than it should need another engine may take to answer
+    #[arg(long, value_name = "SECONDS", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
+    timeout: u32,
+}
+
+impl ClientArgs {
+    pub fn start(&self, path: &Path, interrupt: Arc<Signals>) -> Result<Client, ClientError> {
+        Client::start(path, Duration::from_secs(self.timeout.into()), interrupt)
+    }
+}
+
+pub fn score_json(score: ReportedScore) -> Value {
+    match score {
+        ReportedScore::Centipawns(value) => json!({ "cp": value }),
+        ReportedScore::Mate(moves) => json!({ "mate": moves }),
+    }
+}

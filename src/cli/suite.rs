@@ -1,0 +1,146 @@
+//! `derakht suite`
+
+use std::{
+    collections::BTreeMap,
+    io::Write,
+    path::PathBuf,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+        mpsc,
+    },
+    time::Duration,
+};
+
+use anyhow::{Context, Result};
+
+use super::{
+    common::{ThreadArgs, read_lines, stop_on_interrupt},
+    progress::Progress,
+    search_args::{ClientArgs, LimitArgs, OptionArgs},
+    suite_report,
+    unread::Unread,
+};
+use crate::{
+    search::{Limits, Signals},
+    suite::{Answer, Attempt, Problem, Solver, Summary},
+};
+
+/// Run an EPD test suite, and show how deep each position had to be searched
+#[derive(clap::Args)]
+#[command(
+    after_help = "With no limit, each position gets one second.\n\nExample:\n  derakht suite wac.epd --depth 12"
+)]
+pub struct Args {
+    /// Positions with bm, am or dm operations
+    file: PathBuf,
+    #[command(flatten)]
+    limits: LimitArgs,
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+    /// Test this UCI engine instead of Derakht
+    #[arg(long, value_name = "PATH")]
+    engine: Option<PathBuf>,
+    #[command(flatten)]
+    options: OptionArgs,
+    #[command(flatten)]
+    client: ClientArgs,
+    #[command(flatten)]
+    threads: ThreadArgs,
+}
+
+pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
+    let (mut problems, mut errors) = (Vec::new(), Vec::new());
+    for line in read_lines(&args.file)? {
+        match Problem::parse(&line) {
+            Ok(problem) => problems.push(problem),
+            Err(error) => errors.push(error),
+        }
+    }
+    let unread = Unread::report(&args.file, &errors, problems.len())?;
+    let limits =
+        args.limits.or(Limits { move_time: Some(Duration::from_secs(1)), ..Limits::default() });
+    let table = suite_report::Table::new(&problems);
+
+    let progress = Progress::new(problems.len() as u64, "positions");
+    let mut attempts = Vec::new();
+    let solved = solve_all(args, &problems, limits, |attempt| {
+        progress.advance(1);
+        if !args.json {
+            progress.suspend(|| table.write_row(out, &attempt, attempts.is_empty()))?;
+        }
+        attempts.push(attempt);
+        Ok(())
+    });
+    drop(progress);
+
+    // Whatever ended the run, the positions that were finished are reported.
+    if !attempts.is_empty() {
+        let summary = Summary::new(&attempts, limits.depth);
+        if args.json {
+            writeln!(out, "{:#}", suite_report::json(&summary, &attempts, &errors))?;
+        } else {
+            suite_report::write_summary(out, &summary)?;
+        }
+    }
+    solved.and(unread.check())
+}
+
+/// Solves in parallel, and hands over the attempts in the file's order.
+fn solve_all<'a>(
+    args: &Args,
+    problems: &'a [Problem],
+    limits: Limits,
+    mut each: impl FnMut(Attempt<'a>) -> Result<()>,
+) -> Result<()> {
+    let (signals, next) = (stop_on_interrupt()?, AtomicUsize::new(0));
+    let (sender, answers) = mpsc::channel::<Result<(usize, Answer)>>();
+    let work = |sender: &mpsc::Sender<_>| -> Result<()> {
+        let mut solver = start_solver(args, &signals)?;
+        while let index = next.fetch_add(1, Relaxed)
+            && let Some(problem) = problems.get(index)
+        {
+            let mate = problem.mate.and_then(|moves| moves.try_into().ok());
+            let answer = (solver.solve(&problem.position, Limits { mate, ..limits }, &signals))
+                .with_context(|| {
+                    format!("the engine failed at {}", crate::text::excerpt(&problem.id))
+                })?;
+            let _ = sender.send(Ok((index, answer)));
+        }
+        Ok(())
+    };
+    std::thread::scope(|scope| {
+        for sender in vec![sender; args.threads.count().min(problems.len())] {
+            scope.spawn(move || work(&sender).map_err(|error| sender.send(Err(error)).is_ok()));
+        }
+        let (mut waiting, mut due) = (BTreeMap::new(), 0);
+        let result = answers.iter().try_for_each(|answer| {
+            waiting.extend([answer?]);
+            while let Some(answer) = waiting.remove(&due) {
+                each(Attempt { problem: &problems[due], answer })?;
+                due += 1;
+            }
+            Ok(())
+        });
+        let was_interrupted = signals.is_stopped();
+        signals.stop();
+        anyhow::ensure!(
+            !was_interrupted,
+            "interrupted after {due} of {} positions",
+            problems.len()
+        );
+        result
+    })
+}
+
+fn start_solver(args: &Args, signals: &Arc<Signals>) -> Result<Solver> {
+    let Some(path) = &args.engine else {
+        return Ok(Solver::Own(Box::new(args.options.own_engine()?)));
+    };
+    let start = || {
+        let mut client = args.client.start(path, signals.clone())?;
+        args.options.apply_to(&mut client).map(|()| Solver::Other(Box::new(client)))
+    };
+    start().with_context(|| format!("cannot use the engine {}", path.display()))
+}

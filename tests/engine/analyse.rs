@@ -1,0 +1,59 @@
+use std::{
+    io::{BufRead, BufReader},
+    process::{Child, ChildStdout, Command, Stdio},
+};
+
+use crate::support::{BINARY, assert_refused, json, succeed};
+
+#[test]
+fn it_shows_the_board_and_a_numbered_line_for_each_depth() {
+    let output = succeed(&["analyse", "--moves", "1.f3", "e7e5", "2. g4??", "--depth", "3"]);
+    assert!(output.starts_with(" 8 | r n b q k b n r\n"));
+    assert_eq!(output.matches("  2... Qh4#\n").count(), 3);
+    assert!(output.ends_with("Best move: Qh4# (#1)\n"));
+}
+
+#[test]
+fn json_has_the_last_lines_and_all_iterations() {
+    let analysis =
+        json(&["analyse", "6k1/5ppp/8/8/8/8/8/R3K3 w - -", "--lines", "3", "--depth", "4"]);
+    assert!(analysis["best_move"] == "a1a8" && analysis["score"]["mate"] == 1);
+    assert_eq!(["lines", "iterations"].map(|key| analysis[key].as_array().unwrap().len()), [3, 12]);
+}
+
+#[test]
+fn a_finished_game_and_a_bad_move_are_explained() {
+    assert!(succeed(&["analyse", "--moves", "f3 e5 g4 Qh4"]).ends_with("White is checkmated.\n"));
+    assert_refused(&["analyse", "--moves", "e4 Nf3"], "\"Nf3\" is not a legal move");
+}
+
+/// An endless analysis, read as far as its first row.
+fn under_way() -> (Child, BufReader<ChildStdout>) {
+    let mut child = Command::new(BINARY)
+        .arg("analyse")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut output = BufReader::new(child.stdout.take().unwrap());
+    (&mut output).lines().find(|line| line.as_ref().unwrap().contains(" 1. ")).unwrap().unwrap();
+    (child, output)
+}
+
+#[test]
+fn it_ends_quietly_when_nobody_reads() {
+    let (child, output) = under_way();
+    drop(output);
+    let finished = child.wait_with_output().unwrap();
+    assert!(finished.status.success() && finished.stderr.is_empty());
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_ends_it_with_the_best_move_so_far() {
+    use nix::{sys::signal, unistd::Pid};
+    let (mut child, output) = under_way();
+    signal::kill(Pid::from_raw(child.id() as i32), signal::SIGINT).unwrap();
+    assert!(output.lines().last().unwrap().unwrap().starts_with("Best move: "));
+    assert!(child.wait().unwrap().success());
+}
