@@ -18,6 +18,7 @@ mod cli;
 mod client;
 mod engine;
 mod eval;
+pub mod game_tree;
 mod perft;
 mod search;
 mod suite;

@@ -89,12 +89,12 @@ fn sensitive_squares(layout: &Layout, castles: &Castles) -> ByRole<Bitboard> {
     // Checks and pins come along the king's lines, and attacks can close the squares it may enter.
     let mut entries = attacks::king_attacks(king) & !us;
     for side in CastlingSide::ALL {
-if castles.has(turn, side) && castles.path(turn, side).is_disjoint(us) {
-to_any |= castles.path(turn, side);
-entries |= attacks::between(king, side.king_to(turn)) | side.king_to(turn);
-}
-}
-let mut diagonal = attacks::bishop_attacks(king, Bitboard::EMPTY);
+        if castles.has(turn, side) && castles.path(turn, side).is_disjoint(us) {
+            to_any |= castles.path(turn, side);
+            entries |= attacks::between(king, side.king_to(turn)) | side.king_to(turn);
+        }
+    }
+    let mut diagonal = attacks::bishop_attacks(king, Bitboard::EMPTY);
     let mut straight = attacks::rook_attacks(king, Bitboard::EMPTY);
     let (mut knight, mut near) = (attacks::knight_attacks(king), Bitboard::EMPTY);
     for sniper in them & (diagonal & layout.diagonal | straight & layout.straight) {
@@ -128,8 +128,9 @@ mod tests {
 
     #[test]
     fn move_pairs_agree_with_shakmaty() {
-        let castling_over_the_rook = position("r1kq1n1r/ppNpp1pp/3b1p1B/2p5/PP1P3P/1bP5/4PPPQ/N2RKBR1 b KQkq -");
-for position in random_positions(15, 40_000).into_iter().chain([castling_over_the_rook]) {
+        let castling_over_the_rook =
+            position("r1kq1n1r/ppNpp1pp/3b1p1B/2p5/PP1P3P/1bP5/4PPPQ/N2RKBR1 b KQkq -");
+        for position in random_positions(15, 40_000).into_iter().chain([castling_over_the_rook]) {
             let expected = shakmaty::perft(position.chess(), 2) as usize;
             assert_eq!(position.count_move_pairs(), expected, "{}", position.fen());
         }

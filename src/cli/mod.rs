@@ -3,6 +3,7 @@
 mod analyse;
 mod bench;
 mod common;
+mod complexity;
 mod eval;
 mod game_files;
 mod perft;
@@ -12,6 +13,9 @@ mod selfplay;
 mod suite;
 mod suite_report;
 mod train;
+mod tree;
+mod tree_games;
+mod tree_search;
 mod tune;
 mod unread;
 
@@ -34,6 +38,8 @@ enum Command {
     Analyse(analyse::Args),
     Perft(perft::Args),
     Suite(suite::Args),
+    Tree(tree::Args),
+    Complexity(complexity::Args),
     Bench(bench::Args),
     Eval(eval::Args),
     Selfplay(selfplay::Args),
@@ -56,6 +62,8 @@ pub fn run() -> ExitCode {
         Some(Command::Analyse(args)) => analyse::run(&args, out),
         Some(Command::Perft(args)) => perft::run(&args, out),
         Some(Command::Suite(args)) => suite::run(&args, out),
+        Some(Command::Tree(args)) => tree::run(&args, out),
+        Some(Command::Complexity(args)) => complexity::run(&args, out),
         Some(Command::Bench(args)) => bench::run(&args, out),
         Some(Command::Eval(args)) => eval::run(&args, out),
         Some(Command::Tune(args)) => tune::run(&args, out),

@@ -8,7 +8,7 @@ use std::{
 
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
-const PLAIN_INTERVAL: Duration = Duration::from_secs(30);
+const PLAIN_INTERVAL: Duration = Duration::from_secs(10);
 
 pub struct Progress {
     bar: ProgressBar,
@@ -19,12 +19,21 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(total: u64, unit: &'static str) -> Self {
+        Self::start(ProgressBar::new(total), "{bar:20} {status}", unit)
+    }
+
+    /// For a job of unknown size.
+    pub fn open_ended(unit: &'static str) -> Self {
+        Self::start(ProgressBar::no_length(), "{spinner} {status}", unit)
+    }
+
+    fn start(bar: ProgressBar, template: &str, unit: &'static str) -> Self {
         let status = move |state: &ProgressState, out: &mut dyn std::fmt::Write| {
-            let _ = out.write_str(&status(state.pos(), total, state.elapsed(), unit));
+            let _ = out.write_str(&status(state.pos(), state.len(), state.elapsed(), unit));
         };
-        let style = ProgressStyle::with_template("{bar:20} {status}").expect("a valid template");
+        let style = ProgressStyle::with_template(template).expect("a valid template");
         Self {
-            bar: ProgressBar::new(total).with_style(style.with_key("status", status)),
+            bar: bar.with_style(style.with_key("status", status)),
             unit,
             last_line: (!std::io::stderr().is_terminal()).then(|| Mutex::new(Instant::now())),
         }
@@ -36,8 +45,8 @@ impl Progress {
         let mut last_line = last_line.lock().unwrap_or_else(PoisonError::into_inner);
         if last_line.elapsed() >= PLAIN_INTERVAL {
             *last_line = Instant::now();
-            let total = self.bar.length().unwrap_or(0);
-            note(status(self.bar.position(), total, self.bar.elapsed(), self.unit));
+
+            note(status(self.bar.position(), self.bar.length(), self.bar.elapsed(), self.unit));
         }
     }
 
@@ -58,8 +67,11 @@ pub fn note(line: impl std::fmt::Display) {
     let _ = writeln!(std::io::stderr(), "{line}");
 }
 
-fn status(done: u64, total: u64, elapsed: Duration, unit: &str) -> String {
+fn status(done: u64, total: Option<u64>, elapsed: Duration, unit: &str) -> String {
     let rate = done as f64 / elapsed.as_secs_f64();
+    let Some(total) = total else {
+        return format!("{} {unit}, {}/s", HumanCount(done), HumanCount(rate as u64));
+    };
     let counts = format!("{} of {} {unit}", HumanCount(done), HumanCount(total));
     match Duration::try_from_secs_f64(total.saturating_sub(done) as f64 / rate) {
         Ok(left) => {
@@ -76,9 +88,9 @@ mod tests {
     #[test]
     fn the_status_has_the_rate_and_the_time_left_once_they_are_known() {
         let ten_seconds = Duration::from_secs(10);
-        assert_eq!(status(0, 9000, ten_seconds, "games"), "0 of 9,000 games");
+        assert_eq!(status(0, Some(9000), ten_seconds, "games"), "0 of 9,000 games");
         assert_eq!(
-            status(3000, 9000, ten_seconds, "games"),
+            status(3000, Some(9000), ten_seconds, "games"),
             "3,000 of 9,000 games, 300/s, 20 seconds left"
         );
     }

@@ -55,7 +55,9 @@ impl<M: Mode> Search<'_, M> {
         }
 
         let mut node = self.open_node::<N>(position, query, entry);
-        if M::IS_SELECTIVE && !N::IS_PV && let Some(score) = self.prune_node(&node)?
+        if M::IS_SELECTIVE
+            && !N::IS_PV
+            && let Some(score) = self.prune_node(&node)?
         {
             return Ok(score);
         }

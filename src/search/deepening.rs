@@ -8,7 +8,7 @@ use super::{
     params::*,
     report::Variation,
     score::{self, DRAW, INFINITY, Window},
-    thread::{Mode, Aborted, Lines, Search, Searched},
+    thread::{Aborted, Lines, Mode, Search, Searched},
     time::Confidence,
 };
 use crate::chess::Move;
@@ -108,8 +108,11 @@ impl<'a, M: Mode> Search<'a, M> {
                     window.beta = (score + width).min(INFINITY);
                     // A move that is already better needs less depth to stay so, but a mate needs
                     // all of it to be found again.
-                    depth -=
-                        i32::from(M::IS_SELECTIVE && !score::is_decisive(score) && depth > self.root_depth / 2 + 1);
+                    depth -= i32::from(
+                        M::IS_SELECTIVE
+                            && !score::is_decisive(score)
+                            && depth > self.root_depth / 2 + 1,
+                    );
                 }
             }
             self.report_bound(previous, score, bound);

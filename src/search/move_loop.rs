@@ -66,7 +66,10 @@ impl<M: Mode> Search<'_, M> {
             let candidate = self.candidate(node, &context, mv, number);
             // Until some move avoids mate, pruning the others could invent one.
             let may_prune = !N::IS_ROOT && !score::is_loss(best.score) && position.has_pieces();
-            if M::IS_SELECTIVE && may_prune && is_hopeless(node, &candidate, window.alpha, &mut picker) {
+            if M::IS_SELECTIVE
+                && may_prune
+                && is_hopeless(node, &candidate, window.alpha, &mut picker)
+            {
                 continue;
             }
             let extension = match self.extension::<N>(node, mv)? {
@@ -135,7 +138,8 @@ impl<M: Mode> Search<'_, M> {
         mv: Move,
     ) -> Searched<ControlFlow<Score, i32>> {
         let Query { ply, depth, window, expects_cut, excluded } = node.query;
-        let is_testable = M::IS_SELECTIVE && !N::IS_ROOT
+        let is_testable = M::IS_SELECTIVE
+            && !N::IS_ROOT
             && depth >= singular_depth()
             && Some(mv) == node.table_move
             && excluded.is_none()

@@ -229,7 +229,8 @@ impl<M: Mode> Search<'_, M> {
         depth: i32,
         beta: Score,
     ) -> Option<Score> {
-        let answers = M::IS_SELECTIVE && entry.depth >= depth
+        let answers = M::IS_SELECTIVE
+            && entry.depth >= depth
             && entry.bound?.settles(entry.score, beta)
             && position.halfmoves() <= LAST_TRUSTED_HALFMOVE;
         answers.then_some(entry.score)
@@ -252,9 +253,9 @@ impl<M: Mode> Search<'_, M> {
             None => bounded(self.evaluator.evaluate(ply, position)),
         };
         if !M::IS_SELECTIVE {
-return Some(StaticValue { raw, corrected: raw, estimate: raw });
-}
-let stalled = position.halfmoves().min(FIFTY_MOVE_PLIES) as Score;
+            return Some(StaticValue { raw, corrected: raw, estimate: raw });
+        }
+        let stalled = position.halfmoves().min(FIFTY_MOVE_PLIES) as Score;
         let correction = self.statistics.corrections.get(position, self.frames.previous_moves(ply));
         let corrected = bounded(raw * (FADE_PLIES - stalled) / FADE_PLIES + correction);
         let estimate = match entry {

@@ -72,7 +72,7 @@ impl<M: Mode> Search<'_, M> {
         // A capture is futile unless its exchange closes the gap between this and alpha.
         let optimistic = value.map(|value| value.corrected + quiescence_futility());
         match optimistic {
-Some(_) if !M::IS_SELECTIVE => picker.restrict_to_exchanges(-score::INFINITY),
+            Some(_) if !M::IS_SELECTIVE => picker.restrict_to_exchanges(-score::INFINITY),
             Some(optimistic) => {
                 let gap = (window.alpha - optimistic).min(quiescence_widest_gap());
                 picker.restrict_to_exchanges(if gap >= 0 {

@@ -10,6 +10,7 @@ use crate::{
         testing::{KIWIPETE, START, game, random_positions},
     },
     eval::{Evaluation, nnue::Network},
+    game_tree,
 };
 
 /// Advances by a millisecond whenever it is read.
@@ -37,6 +38,15 @@ impl Rig {
     }
 
     fn search(&mut self, game: &Game, limits: Limits, observer: &mut dyn Observer) -> Outcome {
+        self.with_task(game, limits, |searcher, task| searcher.search(task, observer))
+    }
+
+    fn with_task<T>(
+        &mut self,
+        game: &Game,
+        limits: Limits,
+        run: impl FnOnce(&mut Searcher, Task) -> T,
+    ) -> T {
         let task = Task {
             game,
             root_moves: &RootMoves::new(game, &[], None),
@@ -48,7 +58,7 @@ impl Rig {
             stopwatch: &self.ticks,
             totals: &Totals::default(),
         };
-        self.searcher.search(task, observer)
+        run(&mut self.searcher, task)
     }
 }
 
@@ -65,6 +75,37 @@ fn a_search_allocates_nothing() {
             allocation_counter::measure(|| drop(rig.search(&game, nodes(60_000), &mut ())));
         assert_eq!(counted.count_total, 0);
     }
+}
+
+#[test]
+fn the_exact_mode_gives_the_value_of_the_game_tree() {
+    let mut rig = Rig::new(&Evaluation::Heuristic);
+    let games = random_positions(16, 12_000).into_iter().step_by(29).map(Game::new);
+    let mut compared = 0;
+    for game in games.filter(|game| game.outcome().is_none()) {
+        // Unpruned quiescence explodes on a full board.
+        let depth = match game.position().board().occupied().count() {
+            ..=6 => 4,
+            7..=12 => 3,
+            13..=20 => 2,
+            _ => continue,
+        };
+        let oracle =
+            game.position().fen().parse::<game_tree::Chess>().unwrap().with_quiescence(true);
+        let limits = Limits { depth: Some(depth), ..Limits::default() };
+        let line = rig.with_task(&game, limits, |searcher, task| {
+            searcher.run::<thread::Exact>(task, &mut ())
+        });
+        let for_white = game.position().turn().fold_wb(line.score, -line.score);
+        assert_eq!(
+            for_white,
+            game_tree::alpha_beta(&game_tree::Ordered(oracle), depth).value,
+            "{}",
+            game.position().fen()
+        );
+        compared += 1;
+    }
+    assert!(compared > 150);
 }
 
 /// Checks each line against the rules.

@@ -1,6 +1,7 @@
 //! One thread's state: what it keeps between searches, and what it needs during one.
 
-use std::{marker::PhantomData,
+use std::{
+    marker::PhantomData,
     sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     time::Duration,
 };
@@ -107,7 +108,7 @@ impl Searcher {
         self.evaluator.set_root(task.game.position());
         let tablebases = task.tablebases.filter(|_| !task.root_moves.are_decisive);
         let mut search = Search::<M> {
-mode: PhantomData,
+            mode: PhantomData,
             task: Task { tablebases, ..task },
             observer,
             statistics: &mut self.statistics,
@@ -160,7 +161,7 @@ impl Mode for Exact {
 
 /// One thread's search in progress.
 pub(super) struct Search<'a, M> {
-mode: PhantomData<M>,
+    mode: PhantomData<M>,
     pub task: Task<'a>,
     pub observer: &'a mut dyn Observer,
     pub statistics: &'a mut Statistics,

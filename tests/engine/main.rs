@@ -13,3 +13,4 @@ mod selfplay;
 mod suite;
 mod support;
 mod tablebases;
+mod tree;

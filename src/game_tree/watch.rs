@@ -1,0 +1,76 @@
+//! Follows a search from outside, so that the algorithms need know nothing of counting or drawing.
+
+use std::convert::Infallible;
+
+use super::{Game, Solution, searches::Best};
+
+/// The scores between which alpha-beta needs a node's exact value, both for Max.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Window {
+    pub alpha: i64,
+    pub beta: i64,
+}
+
+impl Window {
+    /// Wider than any utility.
+    pub const FULL: Self = Self { alpha: i64::MIN, beta: i64::MAX };
+}
+
+pub trait Watcher<G: Game> {
+    /// Why a search was given up.
+    type Stop;
+
+    /// A node is entered. It is a leaf if it has no `moves` to search.
+    fn enter(&mut self, game: &G, moves: &[G::Move]) -> Result<(), Self::Stop>;
+
+    /// Alpha-beta skips the current node's remaining moves, since its window has closed to this.
+    fn cut(&mut self, _closed: Window) {}
+
+    /// The current node is left with these values, having been searched in this window.
+    fn leave(&mut self, _values: &[i32], _window: Window) {}
+}
+
+/// Counts nodes and leaves, and passes everything on.
+pub struct Counting<W> {
+    pub inner: W,
+    pub nodes: u64,
+    pub leaves: u64,
+}
+
+impl<W> Counting<W> {
+    pub fn new(inner: W) -> Self {
+        Self { inner, nodes: 0, leaves: 0 }
+    }
+
+    pub fn solution<V, M>(&self, Best { value, mut reversed_line }: Best<V, M>) -> Solution<V, M> {
+        reversed_line.reverse();
+        Solution { value, line: reversed_line, nodes: self.nodes, leaves: self.leaves }
+    }
+}
+
+impl<G: Game, W: Watcher<G>> Watcher<G> for Counting<W> {
+    type Stop = W::Stop;
+
+    fn enter(&mut self, game: &G, moves: &[G::Move]) -> Result<(), W::Stop> {
+        self.nodes += 1;
+        self.leaves += u64::from(moves.is_empty());
+        self.inner.enter(game, moves)
+    }
+
+    fn cut(&mut self, closed: Window) {
+        self.inner.cut(closed);
+    }
+
+    fn leave(&mut self, values: &[i32], window: Window) {
+        self.inner.leave(values, window);
+    }
+}
+
+/// Never stops a search.
+impl<G: Game> Watcher<G> for () {
+    type Stop = Infallible;
+
+    fn enter(&mut self, _: &G, _: &[G::Move]) -> Result<(), Infallible> {
+        Ok(())
+    }
+}

@@ -1,0 +1,111 @@
+use serde_json::json;
+
+use crate::support::{assert_refused, json, succeed};
+
+#[test]
+fn every_algorithm_finds_tic_tac_toe_drawn() {
+    let solve = |algorithm| json(&["tree", "tic-tac-toe", "--algorithm", algorithm]);
+    for algorithm in ["minimax", "negamax"] {
+        let result = solve(algorithm);
+        assert!(result["value"] == 0 && result["nodes"] == 549_946 && result["leaves"] == 255_168);
+    }
+    let pruned = solve("alpha-beta");
+    assert!(
+        pruned["value"] == 0
+            && pruned["nodes"] == 18_297
+            && pruned["line"].as_array().unwrap().len() == 9
+    );
+    assert_eq!(solve("max-n")["value"], json!([0, 0]));
+}
+
+#[test]
+fn the_value_is_the_first_players_whoever_moves() {
+    for algorithm in ["minimax", "negamax", "alpha-beta"] {
+        let result = json(&["tree", "tic-tac-toe", "X.O/.X./...", "--algorithm", algorithm]);
+        assert!(result["value"] == 0 && result["line"][0] == "c1");
+        let result = json(&["tree", "tic-tac-toe", "XO./.X./...", "--algorithm", algorithm]);
+        assert_eq!(result["value"], 100);
+    }
+}
+
+#[test]
+fn quiescence_sees_the_recapture_beyond_the_horizon() {
+    let search = ["tree", "chess", "4k3/8/4p3/3p4/8/8/8/3QK3 w - - 0 1", "--depth", "1"];
+    assert_eq!(json(&search)["line"][0], "d1d5");
+    assert_ne!(json(&[&search[..], &["--quiescence"]].concat())["line"][0], "d1d5");
+}
+
+#[test]
+fn a_drawing_shows_levels_bounds_the_best_line_and_cut_offs() {
+    let draw = |format| succeed(&["tree", "tic-tac-toe", "XOX/.O./.X.", "--draw", format]);
+    for format in ["text", "dot", "svg"] {
+        let drawing = draw(format);
+        for part in ["Max (X)", "Min (O)", "≤ -100", "cut off", "α 0 ≥ β 0"] {
+            assert!(drawing.contains(part), "no {part} in {drawing}");
+        }
+        assert!(!drawing.contains("Cut to"));
+    }
+}
+
+#[test]
+fn a_large_tree_is_drawn_within_the_limit_and_says_so() {
+    for (limit, drawn) in [("200", 82), ("81", 10), ("5", 5)] {
+        let arguments =
+            ["tree", "tic-tac-toe", "--algorithm", "minimax", "--depth", "4", "--draw", "text"];
+        let drawing = succeed(&[&arguments[..], &["--max-nodes", limit]].concat());
+        assert_eq!(drawing.matches("─ ").count() + 1, drawn);
+        assert!(
+            drawing.contains(&format!("Cut to {drawn} of 3610 nodes"))
+                && drawing.contains("─ b2 *")
+        );
+    }
+}
+
+#[test]
+fn the_comparison_orders_the_algorithms() {
+    let comparison = json(&["tree", "chess", "--compare", "--depth", "3"]);
+    let count = |key: &str| comparison["depths"][2][key].as_u64().unwrap();
+    assert_eq!((count("minimax"), count("best_case")), (8902, 449));
+    assert!(
+        count("ordered") < count("alpha_beta")
+            && count("alpha_beta") < 8902
+            && count("engine_nodes") > 20
+    );
+}
+
+#[test]
+fn what_does_not_fit_is_refused() {
+    assert_refused(&["tree", "three-player", "--algorithm", "alpha-beta"], "use --algorithm max-n");
+    assert_refused(&["tree", "three-player", "--compare"], "two players");
+    assert_refused(&["tree", "tic-tac-toe", "--quiescence"], "only to chess");
+    assert_refused(&["tree", "tic-tac-toe", "XX./.../..."], "taken turns");
+    assert_refused(&["tree", "tic-tac-toe", "X../..."], "3 rows of 3");
+    assert_refused(&["tree", "tic-tac-toe", "XOY/.../..."], "X, O or a dot");
+    assert_refused(&["tree", "chess", "X.O/.X./..."], "bad FEN");
+}
+
+#[test]
+fn small_trees_are_counted_exactly() {
+    let games = json(&["complexity", "tic-tac-toe"]);
+    assert!(
+        games["estimate"] == 255_168 && games["standard_error"] == 0 && games["positions"] == 5478
+    );
+    assert_eq!(json(&["complexity", "chess", "--plies", "3"])["estimate"], 8902);
+}
+
+#[test]
+fn chess_at_13_plies_is_estimated_within_one_percent() {
+    let estimate = json(&["complexity", "chess", "--plies", "13"])["estimate"].as_f64().unwrap();
+    assert!((estimate / 1_981_066_775_000_396_239.0 - 1.0).abs() < 0.01, "{estimate}");
+}
+
+#[test]
+fn an_estimate_too_large_for_a_number_keeps_its_logarithm_on_any_threads() {
+    let long = |threads| {
+        json(&["complexity", "chess", "--plies", "900", "--samples", "300", "--threads", threads])
+    };
+    let result = long("1");
+    assert!(result["estimate"].is_null() && result["standard_error"].is_null());
+    assert!(result["log10_estimate"].as_f64().unwrap() > 308.0);
+    assert_eq!(long("3"), result);
+}
