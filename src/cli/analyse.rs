@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     chess::{Diagram, Game, Position},
-    engine::{ReportedScore, Request},
+    engine::{Material, ReportedScore, Request},
     search::{Bound, Limits, Line, MAX_LINES, Observer, Progress, Signals},
 };
 
@@ -63,7 +63,7 @@ pub fn run(args: &Args, out: &mut (dyn Write + Send)) -> Result<()> {
             "fen": position.fen(),
             "best_move": best_move.map(|&mv| position.uci(mv)),
             "best_move_san": best_move.map(|&mv| position.san(mv)),
-            "score": score_json(ReportedScore::new(outcome.best.score)),
+            "score": score_json(ReportedScore::new(outcome.best.score, Material::of(position))),
             "depth": outcome.best.depth,
             "nodes": outcome.nodes,
             "lines": rows.rows[rows.last_batch..],
@@ -83,12 +83,17 @@ pub fn run(args: &Args, out: &mut (dyn Write + Send)) -> Result<()> {
     let mut rows = TextRows { position, out, signals, written: Ok(()) };
     let best = engine.search(request, &mut rows).best;
     rows.written?;
-    Ok(writeln!(out, "\nBest move: {} ({})", position.san(best.moves[0]), shown_score(&best))?)
+    Ok(writeln!(
+        out,
+        "\nBest move: {} ({})",
+        position.san(best.moves[0]),
+        shown_score(&best, position)
+    )?)
 }
 
-fn shown_score(line: &Line) -> String {
+fn shown_score(line: &Line, position: &Position) -> String {
     let bound = if line.bound == Bound::Lower { "≥" } else { "" };
-    match ReportedScore::new(line.score) {
+    match ReportedScore::new(line.score, Material::of(position)) {
         ReportedScore::Centipawns(0) => format!("{bound}0.00"),
         ReportedScore::Centipawns(value) => format!("{bound}{:+.2}", f64::from(value) / 100.0),
         ReportedScore::Mate(moves) => format!("{bound}#{moves}"),
@@ -106,7 +111,8 @@ impl Observer for TextRows<'_> {
     fn lines(&mut self, progress: &Progress) {
         let (nodes, seconds) = (progress.nodes, progress.elapsed.as_secs_f64());
         for (index, line) in progress.lines.iter().enumerate() {
-            let (score, moves) = (shown_score(line), self.position.numbered_san(&line.moves));
+            let (score, moves) =
+                (shown_score(line, self.position), self.position.numbered_san(&line.moves));
             let written = match index {
                 0 => writeln!(
                     self.out,
@@ -137,7 +143,7 @@ impl Observer for JsonRows<'_> {
             json!({
                 "depth": line.depth,
                 "rank": rank,
-                "score": score_json(ReportedScore::new(line.score)),
+                "score": score_json(ReportedScore::new(line.score, Material::of(self.position))),
                 "exact": line.bound == Bound::Exact,
                 "nodes": progress.nodes,
                 "time_ms": progress.elapsed.as_millis() as u64,

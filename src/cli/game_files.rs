@@ -1,11 +1,17 @@
-//! Reads the game files that the learning commands are given.
+//! The game files that the learning commands read and append to.
 
-use std::{fs::File, path::PathBuf};
+use std::{
+    fs::File,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result};
 
-use super::progress::{Progress, note};
-use crate::training::games::{GameReader, ScoredGame};
+use super::{
+    common::AtomicFile,
+    progress::{Progress, note},
+};
+use crate::training::games::{GameReader, GameWriter, ScoredGame};
 
 #[derive(clap::Args)]
 pub struct GameFiles {
@@ -14,13 +20,26 @@ pub struct GameFiles {
     files: Vec<PathBuf>,
 }
 
+pub fn open_for_appending(path: &Path) -> Result<GameWriter> {
+    let writer =
+        GameWriter::open(path).with_context(|| format!("cannot append to {}", path.display()))?;
+    if writer.torn_bytes > 0 {
+        note(format!("Cut off an unfinished game of {} bytes.", writer.torn_bytes));
+    }
+    Ok(writer)
+}
+
 impl GameFiles {
-    /// Refuses an output path that would overwrite one of the files.
-    pub fn protect_from(&self, out: &std::path::Path) -> Result<()> {
-        let Ok(target) = out.canonicalize() else { return Ok(()) };
-        let is_input = self.files.iter().any(|file| file.canonicalize().is_ok_and(|f| f == target));
-        anyhow::ensure!(!is_input, "{} is an input, and would be overwritten", out.display());
-        Ok(())
+    /// A file to write to, unless that would overwrite one of these.
+    pub fn output<'a>(&self, path: &'a Path) -> Result<AtomicFile<'a>> {
+        let is_input =
+            |target| self.files.iter().any(|file| file.canonicalize().is_ok_and(|f| f == target));
+        anyhow::ensure!(
+            !path.canonicalize().is_ok_and(is_input),
+            "{} is an input, and would be overwritten",
+            path.display()
+        );
+        AtomicFile::new(path)
     }
 
     pub fn for_each_game(&self, mut visit: impl FnMut(&ScoredGame)) -> Result<()> {

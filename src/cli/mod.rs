@@ -2,10 +2,12 @@
 
 mod analyse;
 mod bench;
+mod calibrate;
 mod common;
 mod complexity;
 mod eval;
 mod game_files;
+mod import;
 mod perft;
 mod progress;
 mod search_args;
@@ -19,15 +21,19 @@ mod tree_search;
 mod tune;
 mod unread;
 
-use std::{io, process::ExitCode};
+use std::{ffi::OsString, io, process::ExitCode};
 
 use clap::{Parser, Subcommand};
 
-use crate::{engine::Engine, uci};
+use crate::{
+    engine::Engine,
+    eval::nnue::{self, Network},
+    uci,
+};
 
 /// A UCI chess engine. Run it with no arguments, or add it to a chess GUI.
 #[derive(Parser)]
-#[command(version)]
+#[command(version = version(), after_help = "Arguments may also be whole UCI commands:\n  derakht \"position startpos moves e2e4\" \"go depth 12\"")]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -43,8 +49,10 @@ enum Command {
     Bench(bench::Args),
     Eval(eval::Args),
     Selfplay(selfplay::Args),
+    Import(import::Args),
     Tune(tune::Args),
     Train(train::Args),
+    Calibrate(calibrate::Args),
     /// Print the search parameters as OpenBench's SPSA input
     #[cfg(feature = "spsa")]
     #[command(after_help = "Example:\n  derakht spsa > parameters.txt")]
@@ -53,22 +61,11 @@ enum Command {
 
 /// Runs the `derakht` program on this process's arguments and standard streams.
 pub fn run() -> ExitCode {
-    let out = &mut io::stdout();
-    let result = match Cli::parse().command {
-        None => speak_uci(),
-        #[cfg(feature = "spsa")]
-        Some(Command::Spsa) => crate::engine::spsa::inputs()
-            .try_for_each(|line| Ok(io::Write::write_all(out, (line + "\n").as_bytes())?)),
-        Some(Command::Analyse(args)) => analyse::run(&args, out),
-        Some(Command::Perft(args)) => perft::run(&args, out),
-        Some(Command::Suite(args)) => suite::run(&args, out),
-        Some(Command::Tree(args)) => tree::run(&args, out),
-        Some(Command::Complexity(args)) => complexity::run(&args, out),
-        Some(Command::Bench(args)) => bench::run(&args, out),
-        Some(Command::Eval(args)) => eval::run(&args, out),
-        Some(Command::Tune(args)) => tune::run(&args, out),
-        Some(Command::Train(args)) => train::run(&args, out),
-        Some(Command::Selfplay(args)) => selfplay::run(&args, out),
+    let result = match uci_script() {
+        Some(script) => speak_uci(io::Cursor::new(script)),
+        None => {
+            Cli::parse().command.map_or_else(|| speak_uci(io::BufReader::new(io::stdin())), execute)
+        }
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,
@@ -80,8 +77,49 @@ pub fn run() -> ExitCode {
     }
 }
 
-fn speak_uci() -> anyhow::Result<()> {
-    Ok(uci::run(Engine::new()?, io::BufReader::new(io::stdin()), io::stdout())?)
+fn execute(command: Command) -> anyhow::Result<()> {
+    let out = &mut io::stdout();
+    match command {
+        Command::Analyse(args) => analyse::run(&args, out),
+        Command::Perft(args) => perft::run(&args, out),
+        Command::Suite(args) => suite::run(&args, out),
+        Command::Tree(args) => tree::run(&args, out),
+        Command::Complexity(args) => complexity::run(&args, out),
+        Command::Bench(args) => bench::run(&args, out),
+        Command::Eval(args) => eval::run(&args, out),
+        Command::Selfplay(args) => selfplay::run(&args, out),
+        Command::Import(args) => import::run(&args, out),
+        Command::Tune(args) => tune::run(&args, out),
+        Command::Train(args) => train::run(&args, out),
+        Command::Calibrate(args) => calibrate::run(&args, out),
+        #[cfg(feature = "spsa")]
+        Command::Spsa => {
+            use io::Write;
+            Ok(crate::engine::spsa::inputs().try_for_each(|line| writeln!(out, "{line}"))?)
+        }
+    }
+}
+
+/// The arguments as lines of input, if they are UCI commands and not a subcommand.
+fn uci_script() -> Option<Vec<u8>> {
+    let arguments: Vec<_> = std::env::args_os().skip(1).map(OsString::into_encoded_bytes).collect();
+    let first = arguments.first()?;
+    let is_subcommand = std::str::from_utf8(first).is_ok_and(Command::has_subcommand);
+    (!is_subcommand && uci::is_command(first)).then(|| arguments.join(&b'\n'))
+}
+
+fn speak_uci(input: impl io::BufRead + Send + 'static) -> anyhow::Result<()> {
+    Ok(uci::run(Engine::new()?, input, io::stdout())?)
+}
+
+fn version() -> &'static str {
+    format!(
+        "{} ({}, {})",
+        env!("CARGO_PKG_VERSION"),
+        Network::embedded().name(),
+        nnue::simd_level()
+    )
+    .leak()
 }
 
 /// A reader that has seen enough, such as `head`, is not an error.

@@ -14,7 +14,8 @@ use anyhow::{Context, Result};
 
 use super::{
     common::{EvaluationArgs, ThreadArgs, stop_on_interrupt},
-    progress::{Progress, note},
+    game_files::open_for_appending,
+    progress::Progress,
 };
 use crate::training::{games::GameWriter, selfplay::Player};
 
@@ -49,10 +50,7 @@ struct Added {
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let (evaluation, pool) = (args.evaluation.load()?, args.threads.pool()?);
     let cannot_write = || format!("cannot append to {}", args.out.display());
-    let writer = GameWriter::open(&args.out).with_context(cannot_write)?;
-    if writer.torn_bytes > 0 {
-        note(format!("Cut off an unfinished game of {} bytes.", writer.torn_bytes));
-    }
+    let writer = open_for_appending(&args.out)?;
     // With the file's length mixed in, a run that goes on with the same seed plays new games.
     let seed = args.seed.unwrap_or_else(|| fastrand::u64(..));
     let next_seed = AtomicU64::new(scramble(scramble(seed) ^ writer.length()));

@@ -5,7 +5,7 @@ use std::{io::Write, path::PathBuf, time::Instant};
 use anyhow::{Result, ensure};
 
 use super::{
-    common::{AtomicFile, ThreadArgs, load_network},
+    common::{ThreadArgs, load_network},
     game_files::GameFiles,
     progress::Progress,
 };
@@ -62,8 +62,8 @@ fn fraction(text: &str) -> Result<f32, &'static str> {
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let mut rng = fastrand::Rng::with_seed(args.seed);
     let model = first_model(args, &mut rng)?;
-    args.games.protect_from(&args.out)?;
-    let (file, pool) = (AtomicFile::new(&args.out)?, args.threads.pool()?);
+
+    let (file, pool) = (args.games.output(&args.out)?, args.threads.pool()?);
     let mut data = Dataset::default();
     args.games.for_each_game(|game| data.add_game(game))?;
     let count = data.training.len();

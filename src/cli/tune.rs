@@ -5,7 +5,7 @@ use std::{io::Write, path::PathBuf};
 use anyhow::{Result, ensure};
 
 use super::{
-    common::{AtomicFile, ThreadArgs},
+    common::ThreadArgs,
     game_files::GameFiles,
     progress::{Progress, note},
 };
@@ -28,8 +28,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
-    args.out.iter().try_for_each(|path| args.games.protect_from(path))?;
-    let file = args.out.as_deref().map(AtomicFile::new).transpose()?;
+    let file = args.out.as_deref().map(|path| args.games.output(path)).transpose()?;
     let mut samples = Samples::default();
     args.games.for_each_game(|game| samples.add_game(game))?;
     let count = samples.len();

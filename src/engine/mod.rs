@@ -1,7 +1,13 @@
 //! The engine as its users see it: options, a pool of search threads, and scores for people.
 
 pub mod bench;
+mod book;
+mod level;
+mod mate;
 mod options;
+mod settings;
+#[rustfmt::skip]
+mod win_model;
 mod paths;
 mod reported;
 #[cfg(feature = "spsa")]
@@ -9,15 +15,16 @@ pub mod spsa;
 
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
-pub use options::{OPTIONS, Settings};
-pub use reported::{Chances, ReportedScore};
+pub use options::OPTIONS;
+pub use reported::{Chances, Material, ReportedScore, WinModel};
+pub use settings::Settings;
 
 use crate::{
-    chess::{Game, Move},
+    chess::{Game, Move, Position},
     eval::Evaluation,
     search::{
-        Limits, Observer, OutOfMemory, Outcome, RootMoves, STACK_BYTES, Searcher, Signals,
-        Stopwatch, Table, Tablebases, Task, Totals,
+        Limits, Observer, OutOfMemory, Outcome, Progress, RootMoves, STACK_BYTES, Searcher,
+        Signals, Stopwatch, Table, Tablebases, Task, Totals,
     },
 };
 
@@ -51,6 +58,9 @@ pub struct Engine {
     searchers: Vec<Searcher>,
     /// Whether table and searchers hold nothing from any search, so that clearing can be skipped.
     is_fresh: bool,
+    book: Option<book::Book>,
+    /// For book moves and playing levels. Nothing else is random.
+    rng: fastrand::Rng,
 }
 
 impl Engine {
@@ -62,6 +72,8 @@ impl Engine {
             pool: start_threads(1)?,
             searchers: vec![Searcher::new(&settings.evaluation())?],
             is_fresh: true,
+            book: None,
+            rng: fastrand::Rng::new(),
             settings,
         })
     }
@@ -78,17 +90,53 @@ impl Engine {
         }
     }
 
+    pub fn search(&mut self, request: Request, observer: &mut (dyn Observer + Send)) -> Outcome {
+        let has_moves = request.game.position().count_moves() > 0;
+        match (request.limits.mate, self.settings.level()) {
+            (Some(longest), _) if has_moves => self.solve_mate(request, longest, observer),
+            (None, Some(elo)) if has_moves => self.play_at_level(request, elo, observer),
+            _ => self.run(request, self.settings.lines, observer),
+        }
+    }
+
+    /// A move from the opening book, if the options ask for one and it has one.
+    pub fn book_move(&mut self, position: &Position) -> Result<Option<Move>, book::BookError> {
+        let book =
+            self.book.as_ref().filter(|_| self.settings.uses_book && !self.settings.is_analysing);
+        book.map_or(Ok(None), |book| book.choose(position, &mut self.rng))
+    }
+
+    /// Shows the observer the one line of an outcome.
+    fn report(&self, outcome: &Outcome, request: Request, observer: &mut dyn Observer) {
+        observer.lines(&Progress {
+            lines: std::slice::from_ref(&outcome.best),
+            nodes: outcome.nodes,
+            tablebase_hits: 0,
+            table: &self.table,
+            elapsed: request.stopwatch.elapsed(),
+        });
+    }
+
     /// Lazy SMP: every thread searches the same root, and they share only the table. The first
     /// thread's result stands.
-    pub fn search(&mut self, request: Request, observer: &mut (dyn Observer + Send)) -> Outcome {
+    fn run(
+        &mut self,
+        request: Request,
+        lines: usize,
+        observer: &mut (dyn Observer + Send),
+    ) -> Outcome {
+        // A level must be the same on every machine, so it gets neither helpers nor tablebases.
+        let is_full_strength = self.settings.level().is_none();
         self.is_fresh = false;
         self.table.next_generation();
-        let tablebases = Some(&self.tablebases).filter(|tables| tables.reach() > 0);
+        let tablebases =
+            Some(&self.tablebases).filter(|tables| is_full_strength && tables.reach() > 0);
         let task = Task {
             game: request.game,
             root_moves: &RootMoves::new(request.game, request.root_moves, tablebases),
-            lines: self.settings.lines,
+            lines,
             limits: request.limits,
+            contempt: Material::of(request.game.position()).score(self.settings.contempt),
             table: &self.table,
             tablebases,
             signals: request.signals,
@@ -97,7 +145,7 @@ impl Engine {
         };
         let (leader, helpers) = self.searchers.split_first_mut().expect("at least one thread");
         self.pool.scope(|scope| {
-            for helper in helpers {
+            for helper in helpers.iter_mut().filter(|_| is_full_strength) {
                 scope.spawn(move |_| helper.help(task));
             }
             leader.search(task, observer)

@@ -2,7 +2,12 @@
 
 use std::{fmt, sync::Arc, time::Duration};
 
-use super::{Engine, MAX_THREADS, ResourceError, paths};
+use super::{
+    Engine, MAX_THREADS, ResourceError,
+    book::{Book, BookError},
+    level, paths,
+    settings::{DEFAULT_ELO, DEFAULT_HASH_MEBIBYTES, DEFAULT_OVERHEAD_MILLISECONDS},
+};
 use crate::{
     eval::{
         Evaluation,
@@ -12,49 +17,9 @@ use crate::{
     text::{decode, excerpt},
 };
 
-const DEFAULT_HASH_MEBIBYTES: usize = 16;
-const DEFAULT_OVERHEAD_MILLISECONDS: usize = 10;
+const TABLE_MEN: i32 = MAX_TABLEBASE_MEN as i32;
 /// The protocol's way to write an empty string.
 const EMPTY: &str = "<empty>";
-
-pub struct Settings {
-    pub hash_mebibytes: usize,
-    pub lines: usize,
-    pub move_overhead: Duration,
-    pub chess960: bool,
-    pub shows_wdl: bool,
-    pub uses_network: bool,
-    pub network: Arc<Network>,
-    /// The values last accepted, since match runners send them again before every game.
-    eval_file: Vec<u8>,
-    syzygy_path: Option<Vec<u8>>,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            hash_mebibytes: DEFAULT_HASH_MEBIBYTES,
-            lines: 1,
-            move_overhead: Duration::from_millis(DEFAULT_OVERHEAD_MILLISECONDS as u64),
-            chess960: false,
-            shows_wdl: false,
-            uses_network: false,
-            network: Network::embedded(),
-            eval_file: Vec::new(),
-            syzygy_path: Some(Vec::new()),
-        }
-    }
-}
-
-impl Settings {
-    pub fn evaluation(&self) -> Evaluation {
-        if self.uses_network {
-            Evaluation::Network(self.network.clone())
-        } else {
-            Evaluation::Heuristic
-        }
-    }
-}
 
 #[derive(Debug, thiserror::Error)]
 pub enum OptionError {
@@ -73,17 +38,19 @@ fn and_more(count: usize) -> String {
 #[derive(Debug, thiserror::Error)]
 pub enum Refusal {
     #[error("it must be a whole number from {0} to {1}")]
-    Range(usize, usize),
+    Range(i32, i32),
     #[error("it must be {}", .0.join(" or "))]
     Choice(&'static [&'static str]),
     #[error(transparent)]
     Resource(#[from] ResourceError),
     #[error("{0}; the previous network stays")]
     Network(#[from] NetworkError),
+    #[error("{0}; the engine will search instead")]
+    Book(#[from] BookError),
 }
 
 impl Refusal {
-    pub(super) fn check_range(text: &str, min: usize, max: usize) -> Result<usize, Self> {
+    pub(super) fn check_range(text: &str, min: i32, max: i32) -> Result<i32, Self> {
         text.parse().ok().filter(|number| (min..=max).contains(number)).ok_or(Self::Range(min, max))
     }
 }
@@ -94,10 +61,10 @@ type PathApplied = Result<Option<String>, OptionError>;
 
 enum Kind {
     Spin {
-        default: usize,
-        min: usize,
-        max: usize,
-        apply: fn(&mut Engine, usize) -> Applied,
+        default: i32,
+        min: i32,
+        max: i32,
+        apply: fn(&mut Engine, i32) -> Applied,
     },
     /// Off by default.
     Check(fn(&mut Engine, bool)),
@@ -118,29 +85,39 @@ const fn option(name: &'static str, kind: Kind) -> EngineOption {
 }
 
 const fn spin(
-    default: usize,
-    (min, max): (usize, usize),
-    apply: fn(&mut Engine, usize) -> Applied,
+    default: i32,
+    (min, max): (i32, i32),
+    apply: fn(&mut Engine, i32) -> Applied,
 ) -> Kind {
     Kind::Spin { default, min, max, apply }
 }
 
+/// For a value that only has to be remembered.
+fn keep<T>(setting: &mut T, value: T) -> Applied {
+    *setting = value;
+    Ok(())
+}
+
+#[rustfmt::skip]
 pub static OPTIONS: &[EngineOption] = &[
-    option("Hash", spin(DEFAULT_HASH_MEBIBYTES, (1, 1 << 20), Engine::set_hash)),
+    option("Hash", spin(DEFAULT_HASH_MEBIBYTES, (1, 1 << 20), |e, n| e.set_hash(n as usize))),
     option("Clear Hash", Kind::Button(Engine::new_game)),
-    option("Threads", spin(1, (1, MAX_THREADS), Engine::set_threads)),
-    option("MultiPV", spin(1, (1, MAX_LINES), Engine::set_lines)),
+    option("Threads", spin(1, (1, MAX_THREADS as i32), |e, n| e.set_threads(n as usize))),
+    option("MultiPV", spin(1, (1, MAX_LINES as i32), |e, n| keep(&mut e.settings.lines, n as usize))),
     option("Move Overhead", spin(DEFAULT_OVERHEAD_MILLISECONDS, (0, 60_000), Engine::set_overhead)),
     // Only tells the GUI that it may send `go ponder`.
     option("Ponder", Kind::Check(|_, _| {})),
-    option("UCI_Chess960", Kind::Check(|engine, on| engine.settings.chess960 = on)),
-    option("UCI_ShowWDL", Kind::Check(|engine, on| engine.settings.shows_wdl = on)),
+    option("UCI_LimitStrength", Kind::Check(|e, on| e.settings.limits_strength = on)),
+    option("UCI_Elo", spin(DEFAULT_ELO, (level::WEAKEST, level::STRONGEST), |e, n| keep(&mut e.settings.elo, n))),
+    option("Contempt", spin(0, (-100, 100), |e, n| keep(&mut e.settings.contempt, n))),
+    option("OwnBook", Kind::Check(|e, on| e.settings.uses_book = on)),
+    option("BookFile", Kind::Path(Engine::set_book_file)),
+    option("UCI_AnalyseMode", Kind::Check(|e, on| e.settings.is_analysing = on)),
+    option("UCI_Chess960", Kind::Check(|e, on| e.settings.chess960 = on)),
+    option("UCI_ShowWDL", Kind::Check(|e, on| e.settings.shows_wdl = on)),
     option("SyzygyPath", Kind::Path(Engine::set_syzygy_path)),
-    option(
-        "SyzygyProbeLimit",
-        spin(MAX_TABLEBASE_MEN, (0, MAX_TABLEBASE_MEN), Engine::set_probe_limit),
-    ),
-    option("Evaluation", Kind::Combo(&["Heuristic", "Network"], Engine::choose_evaluation)),
+    option("SyzygyProbeLimit", spin(TABLE_MEN, (0, TABLE_MEN), |e, n| keep(&mut e.tablebases.probe_limit, n as usize))),
+    option("Evaluation", Kind::Combo(&["Network", "Heuristic"], Engine::choose_evaluation)),
     option("EvalFile", Kind::Path(Engine::set_eval_file)),
 ];
 
@@ -193,23 +170,26 @@ impl Engine {
         Ok(None)
     }
 
-    fn set_lines(&mut self, lines: usize) -> Applied {
-        self.settings.lines = lines;
-        Ok(())
+    fn set_overhead(&mut self, milliseconds: i32) -> Applied {
+        keep(&mut self.settings.move_overhead, Duration::from_millis(milliseconds as u64))
     }
 
-    fn set_overhead(&mut self, milliseconds: usize) -> Applied {
-        self.settings.move_overhead = Duration::from_millis(milliseconds as u64);
-        Ok(())
-    }
-
-    fn set_probe_limit(&mut self, men: usize) -> Applied {
-        self.tablebases.probe_limit = men;
-        Ok(())
+    fn set_book_file(&mut self, value: &[u8]) -> PathApplied {
+        // Playing on from the previous book would hide that this one is broken.
+        self.book = None;
+        if !value.is_empty() {
+            let refused = |error: BookError| OptionError::Refused {
+                name: "BookFile",
+                value: decode(value),
+                cause: error.into(),
+            };
+            self.book = Some(Book::open(&paths::path(value)).map_err(refused)?);
+        }
+        Ok(None)
     }
 
     fn choose_evaluation(&mut self, choice: usize) -> Applied {
-        let choices = [Evaluation::Heuristic, Evaluation::Network(self.settings.network.clone())];
+        let choices = [Evaluation::Network(self.settings.network.clone()), Evaluation::Heuristic];
         self.set_evaluation(&choices[choice])
     }
 

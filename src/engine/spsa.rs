@@ -34,5 +34,5 @@ pub(super) fn set(name: &str, value: &str) -> Option<Result<(), OptionError>> {
     let parameter = PARAMETERS.iter().find(|p| p.name.eq_ignore_ascii_case(name))?;
     let refused = |cause| OptionError::Refused { name: parameter.name, value: value.into(), cause };
     let number = Refusal::check_range(value, parameter.min, parameter.max).map_err(refused);
-    Some(number.map(|number| parameter.value.store(number as i32, Relaxed)))
+    Some(number.map(|number| parameter.value.store(number, Relaxed)))
 }

@@ -187,10 +187,9 @@ impl<'a, M: Mode> Search<'a, M> {
                 && best.depth >= ONLY_MOVE_DEPTH)
                 || self.task.stopwatch.elapsed() >= budget.soft.mul_f64(confidence.time_scale());
         }
-        let is_wanted_mate = |moves: i32| moves > 0 && Some(moves as u32) <= limits.mate;
         (self.is_out_of_soft_time && !self.task.signals.is_pondering())
             || limits.soft_nodes.is_some_and(|nodes| self.nodes >= nodes)
-            || score::mate_moves(best.score).is_some_and(is_wanted_mate)
+            || limits.mate.is_some_and(|moves| score::is_mate_within(best.score, moves))
     }
 
     fn is_long(&self) -> bool {

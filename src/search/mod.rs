@@ -8,6 +8,7 @@ mod deepening;
 mod history;
 mod learning;
 mod limits;
+mod mate;
 mod memory;
 mod move_loop;
 mod node;
@@ -25,6 +26,7 @@ mod thread;
 mod time;
 
 pub use limits::{GameClock, Limits, Signals};
+pub use mate::{LONGEST_MATE, Paused, Prover};
 pub use memory::{OutOfMemory, large_table};
 #[cfg(feature = "spsa")]
 pub use params::PARAMETERS;
@@ -34,7 +36,7 @@ pub use score::{Bound, Score};
 pub use table::Table;
 pub use tablebase::{MAX_TABLEBASE_MEN, Tablebases};
 pub use thread::{Searcher, Task, Totals};
-pub use time::Stopwatch;
+pub use time::{Budget, Stopwatch};
 
 /// No line is followed further from the root.
 pub const MAX_PLY: usize = 128;

@@ -9,7 +9,7 @@ use super::{
     node::{Node, NodeKind, NonPv, Pv, Query},
     params::*,
     picker::Picker,
-    score::{self, DRAW, INFINITY, Window},
+    score::{self, INFINITY, Window},
     selectivity::{
         PLY, base_reduction, exchange_threshold, futility_margin, late_move_limit, singular_margin,
     },
@@ -102,7 +102,7 @@ impl<M: Mode> Search<'_, M> {
         }
 
         if number == 0 {
-            return Ok(without_moves(node));
+            return Ok(without_moves(node, self.draw_score(ply)));
         }
         match best.mv {
             Some(mv) => self.learn_from_best_move(node, &context, mv, &failures),
@@ -265,13 +265,13 @@ fn is_hopeless(node: &Node, candidate: &Candidate, alpha: Score, picker: &mut Pi
         && !node.position.exchange_reaches(candidate.mv, threshold)
 }
 
-fn without_moves(node: &Node) -> Best {
+fn without_moves(node: &Node, draw: Score) -> Best {
     let score = if node.query.excluded.is_some() {
         node.query.window.alpha
     } else if node.position.in_check() {
         score::mated_in(node.query.ply)
     } else {
-        DRAW
+        draw
     };
     Best { score, mv: None, is_searched: false }
 }

@@ -213,12 +213,17 @@ impl<M: Mode> Search<'_, M> {
 // Play does not pay to look for stalemate past the horizon.
 || (!M::IS_SELECTIVE && !position.in_check() && position.count_moves() == 0)
         {
-            Some(DRAW)
+            Some(self.draw_score(ply))
         } else if ply >= MAX_PLY - 1 {
             Some(self.evaluate(position, ply, None).map_or(DRAW, |value| value.corrected))
         } else {
             None
         }
+    }
+
+    #[inline(always)]
+    pub fn draw_score(&self, ply: usize) -> Score {
+        if ply.is_multiple_of(2) { DRAW - self.task.contempt } else { DRAW + self.task.contempt }
     }
 
     /// The table's score, if it answers a null-window search to `depth`.

@@ -44,9 +44,9 @@ macro_rules! parameters {
 #[cfg(feature = "spsa")]
 pub struct Parameter {
     pub name: &'static str,
-    pub default: usize,
-    pub min: usize,
-    pub max: usize,
+    pub default: i32,
+    pub min: i32,
+    pub max: i32,
     pub value: std::sync::atomic::AtomicI32,
 }
 

@@ -35,6 +35,9 @@ pub trait Observer {
     /// A long iteration has found the score outside its aspiration window.
     fn bound(&mut self, _progress: &Progress) {}
 
+    /// Something that the user should know.
+    fn remark(&mut self, _message: std::fmt::Arguments) {}
+
     /// A long iteration has come to its `number`th move.
     fn current_move(&mut self, _depth: i32, _mv: Move, _number: i32) {}
 }

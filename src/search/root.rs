@@ -65,7 +65,7 @@ impl RootMoves {
     }
 
     /// The moves that may head the next line.
-    pub(super) fn candidates(&self) -> impl Iterator<Item = Move> {
+    pub fn candidates(&self) -> impl Iterator<Item = Move> {
         let free = || self.moves.iter().filter(|root_move| !root_move.is_taken);
         let best_rank = free().map(RootMove::rank).max();
         free().filter(move |free| Some(free.rank()) == best_rank).map(|free| free.mv)

@@ -46,6 +46,11 @@ pub const fn mate_moves(score: Score) -> Option<i32> {
     }
 }
 
+/// Whether the side to move mates in at most `moves`.
+pub fn is_mate_within(score: Score, moves: u32) -> bool {
+    mate_moves(score).is_some_and(|found| found > 0 && found as u32 <= moves)
+}
+
 /// Recounts a decisive score's distance from the node at `ply`, as the table must hold it.
 pub const fn from_node(score: Score, ply: usize) -> Score {
     if is_decisive(score) { score + score.signum() * ply as Score } else { score }

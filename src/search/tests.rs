@@ -52,6 +52,7 @@ impl Rig {
             root_moves: &RootMoves::new(game, &[], None),
             lines: self.lines,
             limits,
+            contempt: 0,
             table: &self.table,
             tablebases: None,
             signals: &self.signals,

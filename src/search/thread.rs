@@ -9,8 +9,8 @@ use std::{
 use bytemuck::Zeroable;
 
 use super::{
-    Limits, Line, MAX_LINES, MAX_PLY, Observer, Outcome, RootMoves, Signals, Stopwatch, Table,
-    Tablebases,
+    Limits, Line, MAX_LINES, MAX_PLY, Observer, Outcome, RootMoves, Score, Signals, Stopwatch,
+    Table, Tablebases,
     history::{Corrections, History},
     memory::OutOfMemory,
     node::Frames,
@@ -35,6 +35,8 @@ pub struct Task<'a> {
     /// How many principal variations to find.
     pub lines: usize,
     pub limits: Limits,
+    /// How much worse than level a draw is for the side to move at the root.
+    pub contempt: Score,
     pub table: &'a Table,
     pub tablebases: Option<&'a Tablebases>,
     pub signals: &'a Signals,

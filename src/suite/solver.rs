@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use crate::{
     chess::{Game, Move, Position},
     client::{Client, ClientError},
-    engine::{Engine, ReportedScore, Request},
+    engine::{Engine, Material, ReportedScore, Request},
     search::{Bound, Limits, Observer, Progress, Signals},
 };
 
@@ -46,7 +46,7 @@ impl Solver {
             Self::Own(engine) => {
                 engine.new_game();
                 let (game, stopwatch) = (&Game::new(position.clone()), &Instant::now());
-                let mut iterations = Iterations(Vec::new());
+                let mut iterations = Iterations(Vec::new(), Material::of(position));
                 let request = Request { game, limits, root_moves: &[], signals, stopwatch };
                 let best = engine.search(request, &mut iterations).best;
                 if signals.is_stopped() {
@@ -58,7 +58,7 @@ impl Solver {
     }
 }
 
-struct Iterations(Vec<Iteration>);
+struct Iterations(Vec<Iteration>, Material);
 
 impl Observer for Iterations {
     fn lines(&mut self, progress: &Progress) {
@@ -68,7 +68,7 @@ impl Observer for Iterations {
             nodes: progress.nodes,
             elapsed: progress.elapsed,
             mv: line.moves[0],
-            score: Some(ReportedScore::new(line.score)),
+            score: Some(ReportedScore::new(line.score, self.1)),
             is_exact: line.bound == Bound::Exact,
         });
     }

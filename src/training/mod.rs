@@ -1,7 +1,10 @@
 //! Learning an evaluation from the engine's own games.
 
 mod adam;
+pub mod calibration;
 pub mod games;
+pub mod import;
+pub mod openings;
 pub mod selfplay;
 pub mod trainer;
 pub mod tuner;

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use shakmaty::{Color, KnownOutcome};
 
-use super::games::ScoredGame;
+use super::{games::ScoredGame, openings::Openings};
 use crate::{
     chess::{Game, Position},
     eval::{Evaluation, heuristic},
@@ -16,8 +16,8 @@ const TABLE_MEBIBYTES: usize = 2;
 /// An iteration that explodes is cut off at this multiple of the soft limit.
 const HARD_NODES_FACTOR: u64 = 16;
 
-const RANDOM_PLIES: std::ops::RangeInclusive<u32> = 8..=9;
-const CHESS960_SHARE: f32 = 0.15;
+/// A book may hold nothing but lopsided positions.
+const OPENING_TRIES: usize = 50;
 const LOPSIDED_OPENING: Score = 400;
 
 /// These games go on past a decided score, so that the network sees how won positions are won.
@@ -49,13 +49,7 @@ impl Player {
         let mut rng = fastrand::Rng::with_seed(seed);
         self.searcher.forget();
         self.table.clear();
-        let start = loop {
-            if let Some(opening) = random_opening(&mut rng)
-                && self.think(&Game::new(opening.clone()), signals)?.score.abs() < LOPSIDED_OPENING
-            {
-                break opening;
-            }
-        };
+        let start = self.fair_opening(&Openings::WithChess960, &mut rng, signals)?;
 
         let is_played_out = rng.f32() < PLAYED_OUT_SHARE;
         let mut game = Game::new(start.clone());
@@ -74,6 +68,22 @@ impl Player {
         }
     }
 
+    /// An opening in which neither side is already winning. `None` if `signals` say stop.
+    pub fn fair_opening(
+        &mut self,
+        openings: &Openings,
+        rng: &mut fastrand::Rng,
+        signals: &Signals,
+    ) -> Option<Position> {
+        for _ in 1..OPENING_TRIES {
+            let opening = openings.draw(rng);
+            if self.think(&Game::new(opening.clone()), signals)?.score.abs() < LOPSIDED_OPENING {
+                return Some(opening);
+            }
+        }
+        Some(openings.draw(rng))
+    }
+
     fn think(&mut self, game: &Game, signals: &Signals) -> Option<Line> {
         self.table.next_generation();
         let task = Task {
@@ -81,6 +91,7 @@ impl Player {
             root_moves: &RootMoves::new(game, &[], None),
             lines: 1,
             limits: self.limits,
+            contempt: 0,
             table: &self.table,
             tablebases: None,
             signals,
@@ -90,19 +101,6 @@ impl Player {
         let best = self.searcher.search(task, &mut ()).best;
         (!signals.is_stopped()).then_some(best)
     }
-}
-
-/// `None` if the random moves happen to end the game.
-fn random_opening(rng: &mut fastrand::Rng) -> Option<Position> {
-    let mut position = if rng.f32() < CHESS960_SHARE {
-        Position::chess960(rng.u32(..960), rng.u32(..960))
-    } else {
-        Position::default()
-    };
-    for _ in 0..rng.u32(RANDOM_PLIES) {
-        position = position.after(rng.choice(position.legal_moves())?);
-    }
-    (position.count_moves() > 0).then_some(position)
 }
 
 fn adjudicate<M>(moves: &[(M, i16)], may_resign: bool) -> Option<KnownOutcome> {

@@ -1,6 +1,6 @@
 //! Parses a line of input. Nothing here depends on the engine's state.
 
-use super::go::Go;
+use super::{genfens::GenFens, go::Go};
 use crate::{
     chess::{BadFen, Castling, Game, IllegalMove, Position},
     engine::bench,
@@ -19,6 +19,8 @@ pub enum InputError {
     TooLong,
     #[error("setoption needs the form: setoption name NAME [value VALUE]")]
     SetOption,
+    #[error("genfens needs the form: genfens COUNT seed NUMBER book None|PATH")]
+    GenFens,
     #[error("position needs the form: position startpos|fen FEN [moves MOVES]")]
     Position,
     #[error(transparent)]
@@ -50,6 +52,7 @@ pub enum Command {
     Quit,
     Perft(u32),
     Bench(u32),
+    GenFens(GenFens),
     Display,
     Eval,
     Invalid(InputError),
@@ -95,6 +98,7 @@ impl Command {
             ("quit", _) => Self::Quit,
             ("bench", []) => Self::Bench(bench::DEFAULT_DEPTH),
             ("bench", depth) => with_depth("bench", depth, MAX_DEPTH as u32, Self::Bench),
+            ("genfens", words) => GenFens::parse(words).map_or_else(Self::Invalid, Self::GenFens),
             ("d", _) => Self::Display,
             ("eval", _) => Self::Eval,
             _ => Self::Invalid(InputError::UnknownCommand(word)),

@@ -4,6 +4,7 @@
 //! during a search. Everything else it queues for the session, which works through it in order.
 
 mod command;
+mod genfens;
 mod go;
 mod input;
 mod output;
@@ -16,6 +17,12 @@ use std::{
 };
 
 use crate::engine::Engine;
+
+/// Whether a line starts with a word of the protocol.
+pub fn is_command(line: &[u8]) -> bool {
+    use command::{Command, InputError};
+    !matches!(Command::parse(line), None | Some(Command::Invalid(InputError::UnknownCommand(_))))
+}
 
 /// Speaks UCI until `quit`, the end of the input, or the closing of the output.
 pub fn run(

@@ -7,7 +7,7 @@ use shakmaty::CastlingMode;
 use super::output::Output;
 use crate::{
     chess::Move,
-    engine::{Chances, ReportedScore, bench::Speed},
+    engine::{Chances, Material, ReportedScore, bench::Speed},
     search::{Bound, Line, Observer, Progress},
 };
 
@@ -15,6 +15,7 @@ pub struct Reporter<'a> {
     pub output: &'a Output,
     pub mode: CastlingMode,
     pub shows_wdl: bool,
+    pub material: Material,
 }
 
 impl Observer for Reporter<'_> {
@@ -47,6 +48,10 @@ impl Observer for Reporter<'_> {
         self.lines(progress);
     }
 
+    fn remark(&mut self, message: fmt::Arguments) {
+        self.output.tell(message);
+    }
+
     fn current_move(&mut self, depth: i32, mv: Move, number: i32) {
         let mv = mv.to_uci(self.mode);
         self.output.send(format_args!("info depth {depth} currmove {mv} currmovenumber {number}"));
@@ -60,9 +65,9 @@ impl Reporter<'_> {
             Bound::Lower => " lowerbound",
             Bound::Exact => "",
         };
-        write!(f, " score {}{bound}", ReportedScore::new(line.score))?;
+        write!(f, " score {}{bound}", ReportedScore::new(line.score, self.material))?;
         if self.shows_wdl {
-            let Chances { win, draw, loss } = Chances::new(line.score);
+            let Chances { win, draw, loss } = Chances::new(line.score, self.material);
             write!(f, " wdl {win} {draw} {loss}")?;
         }
         Ok(())
@@ -70,17 +75,20 @@ impl Reporter<'_> {
 
     /// For a root with no legal move.
     pub fn game_over(&self, line: &Line) {
-        self.output.send(format_args!("info depth 0 score {}", ReportedScore::new(line.score)));
+        self.output.send(format_args!(
+            "info depth 0 score {}",
+            ReportedScore::new(line.score, self.material)
+        ));
     }
+}
 
-    pub fn best_move(&self, moves: &[Move]) {
-        let uci = |mv: &Move| mv.to_uci(self.mode);
-        match moves {
-            [] => self.output.send("bestmove (none)"),
-            [best] => self.output.send(format_args!("bestmove {}", uci(best))),
-            [best, reply, ..] => {
-                self.output.send(format_args!("bestmove {} ponder {}", uci(best), uci(reply)));
-            }
+pub fn best_move(output: &Output, moves: &[Move], mode: CastlingMode) {
+    let uci = |mv: &Move| mv.to_uci(mode);
+    match moves {
+        [] => output.send("bestmove (none)"),
+        [best] => output.send(format_args!("bestmove {}", uci(best))),
+        [best, reply, ..] => {
+            output.send(format_args!("bestmove {} ponder {}", uci(best), uci(reply)));
         }
     }
 }

@@ -6,17 +6,21 @@ use shakmaty::CastlingMode;
 
 use super::{
     command::{Command, InputError, Setup},
+    go::Go,
     input::{Job, QueuedSearch},
     output::Output,
-    reply::Reporter,
+    reply::{self, Reporter},
 };
 use crate::{
     chess::{Castling, Diagram, Game, Move},
-    engine::{Engine, OPTIONS, Request, ResourceError, bench::Speed},
+    engine::{Engine, Material, OPTIONS, Request, ResourceError, bench::Speed},
     eval::Explanation,
     perft,
-    search::Variation,
+    search::{Signals, Variation},
 };
+
+/// A book move is searched just enough for a score and a move to ponder on.
+const BOOK_MOVE_DEPTH: u32 = 4;
 
 pub struct Session<'a> {
     engine: Engine,
@@ -58,6 +62,11 @@ impl<'a> Session<'a> {
                 Ok(speed) => self.output.send(speed),
                 Err(error) => self.output.tell(format_args!("bench cannot run: {error}")),
             },
+            Command::GenFens(request) => {
+                if let Err(error) = request.run(&self.engine.settings().evaluation(), self.output) {
+                    self.output.tell(error);
+                }
+            }
             Command::Invalid(error) => self.output.tell(error),
             Command::IsReady
             | Command::Go(_)
@@ -116,23 +125,7 @@ impl<'a> Session<'a> {
         let started = started.unwrap_or_else(Instant::now);
         self.output.begin_search(signals.clone());
         go.fault.iter().for_each(|fault| self.output.tell(fault));
-        let (mode, settings) = (self.castling_mode(), self.engine.settings());
-        let mut reporter = Reporter { output: self.output, mode, shows_wdl: settings.shows_wdl };
-
-        let mut best_moves = Variation::new();
-        if let Some((_, game)) = &self.position {
-            let position = game.position();
-            let root_moves: Vec<Move> =
-                go.root_moves.iter().filter_map(|text| position.read_uci(text).ok()).collect();
-            let limits = go.limits(position.turn(), settings.move_overhead);
-            let request =
-                Request { game, limits, root_moves: &root_moves, signals, stopwatch: &started };
-            let best = self.engine.search(request, &mut reporter).best;
-            if best.moves.is_empty() {
-                reporter.game_over(&best);
-            }
-            best_moves = best.moves;
-        }
+        let best_moves = self.think(go, signals, started);
         if let Some(failure) = self.engine.take_tablebase_failure() {
             self.output.tell(failure);
         }
@@ -140,7 +133,41 @@ impl<'a> Session<'a> {
         signals.wait_while(|| !signals.is_stopped() && (go.is_infinite || signals.is_pondering()));
         // Before the GUI can reply, so that its next commands find no search running.
         signals.stop();
-        reporter.best_move(&best_moves);
+        reply::best_move(self.output, &best_moves, self.castling_mode());
+    }
+
+    /// The best line, which is empty if there is no position or no legal move.
+    fn think(&mut self, go: &Go, signals: &Signals, started: Instant) -> Variation {
+        let Some((_, game)) = &self.position else { return Variation::new() };
+        let (position, settings) = (game.position(), self.engine.settings());
+        let mut reporter = Reporter {
+            output: self.output,
+            mode: self.castling_mode(),
+            shows_wdl: settings.shows_wdl,
+            material: Material::of(position),
+        };
+        let mut limits = go.limits(position.turn(), settings.move_overhead);
+        let mut root_moves: Vec<Move> =
+            go.root_moves.iter().filter_map(|text| position.read_uci(text).ok()).collect();
+
+        if !go.is_endless() && limits.mate.is_none() && go.root_moves.is_empty() {
+            match self.engine.book_move(position) {
+                Ok(None) => {}
+                Ok(Some(mv)) => {
+                    self.output.tell("book move");
+                    root_moves.push(mv);
+                    limits.depth = Some(limits.depth.unwrap_or(u32::MAX).min(BOOK_MOVE_DEPTH));
+                }
+                Err(error) => self.output.tell(format_args!("BookFile cannot be used: {error}")),
+            }
+        }
+        let request =
+            Request { game, limits, root_moves: &root_moves, signals, stopwatch: &started };
+        let best = self.engine.search(request, &mut reporter).best;
+        if best.moves.is_empty() {
+            reporter.game_over(&best);
+        }
+        best.moves
     }
 
     fn perft(&self, game: &Game, depth: u32) {

@@ -83,6 +83,16 @@ impl Network {
         Ok(Self::new(&weights(hidden), &weights(output), biases)?)
     }
 
+    /// Tells networks apart, by their file's checksum.
+    pub fn name(&self) -> String {
+        let bytes = self.to_bytes();
+        format!(
+            "network {:08x} of width {}",
+            crc32fast::hash(&bytes[..bytes.len() - CHECKSUM_BYTES]),
+            self.width()
+        )
+    }
+
     pub fn to_bytes(&self) -> Vec<u8> {
         let (hidden, output, biases) = self.weights();
         let fields = [VERSION, INPUTS as u32, self.width() as u32, OUTPUT_BUCKETS as u32];

@@ -14,6 +14,23 @@ const SHIFT_AFTER_SQUARE: u32 = 5;
 pub const ACTIVATION_ONE: f32 =
     ((HIDDEN_ONE >> SHIFT_BEFORE_SQUARE) as i32).pow(2) as f32 / (1 << SHIFT_AFTER_SQUARE) as f32;
 
+/// The name of the best level that this processor has.
+pub fn simd_level() -> &'static str {
+    let level = fearless_simd::Level::new();
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    let levels = [
+        (level.as_avx512().is_some(), "AVX-512"),
+        (level.as_avx2().is_some(), "AVX2"),
+        (level.as_sse4_2().is_some(), "SSE4.2"),
+        (level.as_sse2().is_some(), "SSE2"),
+    ];
+    #[cfg(target_arch = "aarch64")]
+    let levels = [(level.as_neon().is_some(), "NEON")];
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
+    let levels = [(!level.is_fallback(), "SIMD")];
+    levels.into_iter().find(|&(is_there, _)| is_there).map_or("no SIMD", |(_, name)| name)
+}
+
 /// Sets `target` to `source` plus some rows and less others.
 ///
 /// Wrapping is harmless on the way: the weights' limits make the final value fit.

@@ -10,6 +10,7 @@ mod network;
 pub use accumulator::Accumulators;
 pub use features::{INPUTS, MAX_ACTIVE, OUTPUT_BUCKETS, View, output_bucket};
 pub use file::NetworkError;
+pub use kernels::simd_level;
 pub use network::{
     HIDDEN_ONE, LANES, MAX_HIDDEN_WEIGHT, MAX_OUTPUT_WEIGHT, Network, OUTPUT_ONE, SCORE_ONE,
     SUM_ONE, check_width,

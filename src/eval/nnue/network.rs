@@ -83,7 +83,7 @@ impl Network {
     /// The network that is compiled in.
     pub fn embedded() -> Arc<Self> {
         static NETWORK: OnceLock<Arc<Network>> = OnceLock::new();
-        let read = || Self::from_bytes(include_bytes!("default.nnue"));
+        let read = || Self::from_bytes(include_bytes!(env!("EMBEDDED_NETWORK")));
         NETWORK.get_or_init(|| Arc::new(read().expect("the embedded network is valid"))).clone()
     }
 

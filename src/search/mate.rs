@@ -1,0 +1,287 @@
+//! Proves or disproves a forced mate. It prunes nothing unsoundly: every defence is tried.
+
+use std::cmp::Reverse;
+
+use arrayvec::ArrayVec;
+use shakmaty::{Bitboard, ByRole, attacks};
+
+use super::{MAX_DEPTH, OutOfMemory, Variation};
+use crate::chess::{FIFTY_MOVE_PLIES, Game, MAX_MOVES, Move, Position};
+
+/// The longest mate, in moves, whose line fits a variation.
+pub const LONGEST_MATE: u32 = MAX_DEPTH as u32 / 2;
+const TABLE_SLOTS: usize = 1 << 19;
+const POLL_INTERVAL: u64 = 1024;
+
+/// The prover was told to stop. It can be asked again, and will remember what it has proved.
+pub struct Paused;
+
+/// What is known of a position with the attacker to move. It has a whole key, since a collision
+/// could hide a mate.
+#[derive(Clone, Copy, Default, bytemuck::Zeroable)]
+struct Slot {
+    key: u64,
+    mating_move: u16,
+    /// There is a mate in this many moves; 0 if none is known.
+    mates_in: u8,
+    /// There is no mate in this many moves.
+    safe_for: u8,
+}
+
+pub struct Prover<'a> {
+    game: &'a Game,
+    first_moves: &'a [Move],
+    /// Asked now and then, while there is a node limit.
+    must_pause: &'a dyn Fn() -> bool,
+    pub nodes: u64,
+    /// Pauses here, or never with `None`.
+    pub node_limit: Option<u64>,
+    table: Box<[Slot]>,
+    /// How often each move has mated or defended, by side and squares.
+    successes: Box<[[u32; 4096]; 2]>,
+    /// The last defence that held, by the attacker's moves left.
+    last_defence: [Option<Move>; LONGEST_MATE as usize],
+}
+
+impl<'a> Prover<'a> {
+    pub fn new(
+        game: &'a Game,
+        first_moves: &'a [Move],
+        must_pause: &'a dyn Fn() -> bool,
+    ) -> Result<Self, OutOfMemory> {
+        Ok(Self {
+            game,
+            first_moves,
+            must_pause,
+            nodes: 0,
+            node_limit: None,
+            table: bytemuck::try_zeroed_slice_box(TABLE_SLOTS).map_err(|()| OutOfMemory)?,
+            successes: bytemuck::zeroed_box(),
+            last_defence: [None; _],
+        })
+    }
+
+    /// The line of a mate in exactly `moves`, once it is known that there is no faster one.
+    pub fn prove(&mut self, moves: u32) -> Result<Option<Variation>, Paused> {
+        let root = self.game.position();
+        let Some(first) = self.try_attacks(root, moves, |mv| self.first_moves.contains(&mv))?
+        else {
+            return Ok(None);
+        };
+        // The proof is done, and reading its line back out is too short a job to pause.
+        self.node_limit = None;
+        let (mut line, mut position) = (Variation::from_iter([first]), root.after(first));
+        for left in (1..moves).rev() {
+            let defence = self.find_defence(&position, left - 1)?.expect("there is no faster mate");
+            position = position.after(defence);
+            let attack = self.find_mate(&position, left)?.expect("the mate was proved");
+            position = position.after(attack);
+            line.extend([defence, attack]);
+        }
+        Ok(Some(line))
+    }
+
+    /// A move that mates in at most `moves`.
+    fn find_mate(&mut self, position: &Position, moves: u32) -> Result<Option<Move>, Paused> {
+        if moves == 0 || self.is_drawn(position) {
+            return Ok(None);
+        }
+        // Only near the fifty-move limit does the clock tell two positions apart.
+        let is_clock_near = position.halfmoves() + 2 * moves >= FIFTY_MOVE_PLIES;
+        let key =
+            position.key() ^ if is_clock_near { u64::from(position.halfmoves()) + 1 } else { 0 };
+        let index = key as usize % TABLE_SLOTS;
+        let mut slot = Some(self.table[index]).filter(|slot| slot.key == key).unwrap_or_default();
+        if (1..=moves).contains(&slot.mates_in.into()) {
+            return Ok(Some(Move::from_bits(slot.mating_move)));
+        }
+        if moves <= slot.safe_for.into() {
+            return Ok(None);
+        }
+        let found = self.try_attacks(position, moves, |_| true)?;
+        match found {
+            Some(mv) => (slot.mating_move, slot.mates_in) = (mv.bits(), moves as u8),
+            None => slot.safe_for = moves as u8,
+        }
+        self.table[index] = Slot { key, ..slot };
+        Ok(found)
+    }
+
+    fn try_attacks(
+        &mut self,
+        position: &Position,
+        moves: u32,
+        is_allowed: impl Fn(Move) -> bool,
+    ) -> Result<Option<Move>, Paused> {
+        let checks = Checks::new(position);
+        let mut attacks = ArrayVec::<_, MAX_MOVES>::new();
+        // The last move must give check.
+        for mv in position
+            .legal_moves()
+            .into_iter()
+            .filter(|&mv| is_allowed(mv) && (moves > 1 || checks.may_give(position, mv)))
+        {
+            // Far from the leaves it pays to try first the moves that leave the fewest defences.
+            let freedom = match moves {
+                ..=2 => usize::from(!checks.may_give(position, mv)),
+                _ => self.make(position, mv)?.count_moves(),
+            };
+            attacks.push((freedom, Reverse(*self.successes(position, mv)), mv.bits()));
+        }
+        attacks.sort_unstable();
+        for mv in attacks.into_iter().map(|(.., bits)| Move::from_bits(bits)) {
+            let after = self.make(position, mv)?;
+            let is_won = match after.count_moves() {
+                0 => after.in_check(),
+                _ => {
+                    moves > 1
+                        && !self.is_drawn(&after)
+                        && self.find_defence(&after, moves - 1)?.is_none()
+                }
+            };
+            if is_won {
+                self.reward(position, mv, moves);
+                return Ok(Some(mv));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A reply after which there is no mate in `moves`.
+    fn find_defence(&mut self, position: &Position, moves: u32) -> Result<Option<Move>, Paused> {
+        let (checks, last) = (Checks::new(position), self.last_defence[moves as usize]);
+        let mut defences = ArrayVec::<_, MAX_MOVES>::new();
+        for mv in position.legal_moves() {
+            // A check leaves the attacker few moves, so it is cheap to try even when it fails.
+            let order = (checks.may_give(position, mv), position.gain(mv), Some(mv) == last);
+            defences.push((Reverse((order, *self.successes(position, mv))), mv.bits()));
+        }
+        defences.sort_unstable();
+        for mv in defences.into_iter().map(|(_, bits)| Move::from_bits(bits)) {
+            let after = self.make(position, mv)?;
+            if self.find_mate(&after, moves)?.is_none() {
+                self.last_defence[moves as usize] = Some(mv);
+                self.reward(position, mv, moves);
+                return Ok(Some(mv));
+            }
+        }
+        Ok(None)
+    }
+
+    fn make(&mut self, position: &Position, mv: Move) -> Result<Position, Paused> {
+        let is_due = |limit| {
+            self.nodes >= limit || (self.nodes.is_multiple_of(POLL_INTERVAL) && (self.must_pause)())
+        };
+        if self.node_limit.is_some_and(is_due) {
+            return Err(Paused);
+        }
+        self.nodes += 1;
+        Ok(position.after(mv))
+    }
+
+    /// The fastest mate never repeats a position of its own, so only the game's history matters.
+    fn is_drawn(&self, position: &Position) -> bool {
+        position.is_fifty_move_draw()
+            || position.is_insufficient_material()
+            || self.game.occurrences(position.key()) >= 2
+    }
+
+    fn successes(&mut self, position: &Position, mv: Move) -> &mut u32 {
+        &mut self.successes[position.turn() as usize][mv.squares_index()]
+    }
+
+    fn reward(&mut self, position: &Position, mv: Move, moves: u32) {
+        let count = self.successes(position, mv);
+        *count = count.saturating_add(moves * moves);
+    }
+}
+
+/// Tells, without making them, which moves cannot give check.
+struct Checks {
+    direct: ByRole<Bitboard>,
+    /// Our men that alone stand between one of our sliders and the opposing king.
+    uncovering: Bitboard,
+}
+
+impl Checks {
+    fn new(position: &Position) -> Self {
+        let (layout, enemy) = (position.layout(), !position.turn());
+        let (king, occupied) = (position.king(enemy), layout.occupied());
+        let sliders = attacks::bishop_attacks(king, Bitboard::EMPTY) & layout.diagonal
+            | attacks::rook_attacks(king, Bitboard::EMPTY) & layout.straight;
+        let blockers = (sliders & layout.us)
+            .into_iter()
+            .map(|slider| attacks::between(king, slider) & occupied);
+        Self {
+            direct: ByRole::new_with(|role| attacks::attacks(king, role.of(enemy), occupied)),
+            uncovering: blockers.filter_map(Bitboard::single_square).collect(),
+        }
+    }
+
+    fn may_give(&self, position: &Position, mv: Move) -> bool {
+        !mv.is_normal()
+            || self.uncovering.contains(mv.from())
+            || self.direct[position.mover(mv).role].contains(mv.to())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        chess::testing::{game, random_positions},
+        game_tree,
+        search::score,
+    };
+
+    fn fastest_mate(game: &Game, longest: u32) -> Option<Variation> {
+        let legal = game.position().legal_moves();
+        let mut prover = Prover::new(game, &legal, &|| false).unwrap();
+        (1..=longest).find_map(|moves| prover.prove(moves).ok().unwrap())
+    }
+
+    #[test]
+    fn no_check_is_overlooked() {
+        for position in random_positions(20, 10_000) {
+            let checks = Checks::new(&position);
+            for mv in position.legal_moves().into_iter().filter(|&mv| position.after(mv).in_check())
+            {
+                assert!(checks.may_give(&position, mv), "{mv:?} in {}", position.fen());
+            }
+        }
+    }
+
+    #[test]
+    fn it_finds_the_mates_that_the_game_tree_has_and_no_others() {
+        let mut mates = 0;
+        for position in
+            random_positions(21, 20_000).into_iter().step_by(40).filter(|p| p.count_moves() > 0)
+        {
+            let oracle =
+                game_tree::alpha_beta(&position.fen().parse::<game_tree::Chess>().unwrap(), 3);
+            let expected =
+                score::mate_moves(position.turn().fold_wb(1, -1) * oracle.value).filter(|&n| n > 0);
+            let line = fastest_mate(&Game::new(position.clone()), 2);
+            assert_eq!(
+                line.as_ref().map(|line| line.len().div_ceil(2) as i32),
+                expected,
+                "{}",
+                position.fen()
+            );
+            mates += line
+                .iter()
+                .inspect(|line| assert!(position.after_line(line).is_checkmate()))
+                .count();
+        }
+        assert!(mates > 10);
+    }
+
+    #[test]
+    fn draws_by_rule_spoil_a_mate() {
+        assert_eq!(fastest_mate(&game("7k/8/5K2/8/8/8/8/6R1 w - - 97 1", ""), 2).unwrap().len(), 3);
+        assert!(fastest_mate(&game("7k/8/5K2/8/8/8/8/6R1 w - - 98 1", ""), 4).is_none());
+        let repeated =
+            game("7k/8/4K3/8/8/8/8/6R1 w - -", "e6f7 h8h7 f7e7 h7h8 e7f7 h8h7 f7f6 h7h8");
+        assert!(fastest_mate(&repeated, 2).is_none());
+    }
+}
