@@ -1,23 +1,17 @@
-//! Derakht, a UCI chess engine. [`run`] is the whole program.
+//! Derakht, a UCI chess engine.
 //!
-//! The modules are private, and each depends only on those after it:
+//! - [`Engine`] searches chess positions.
+//! - [`game_tree`] has minimax, negamax, alpha-beta and max^n, for any game.
+//! - [`run`] is the whole `derakht` program.
 //!
-//! | Module | Job |
-//! | --- | --- |
-//! | `cli` | Subcommands |
-//! | `uci` | The protocol |
-//! | `engine` | Options, threads and reported scores |
-//! | `training` | Self-play, game files, the tuner and the trainer |
-//! | `search` | Iterative-deepening alpha-beta |
-//! | `eval` | The heuristic and the network |
-//! | `chess` | Positions and moves, on top of shakmaty |
-//! | `text` | Users' text |
+//! Everything else is private. `docs/architecture.md` in the repository is a map of it.
 
 mod chess;
 mod cli;
 mod client;
 mod engine;
 mod eval;
+mod facade;
 pub mod game_tree;
 mod perft;
 mod search;
@@ -27,3 +21,5 @@ mod training;
 mod uci;
 
 pub use cli::run;
+pub use engine::ReportedScore as Score;
+pub use facade::{Analysis, Engine, Error, Limit};

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     eval::nnue::check_width,
-    training::trainer::{Dataset, Model, Recipe, Trainer},
+    training::trainer::{Dataset, Model, Recipe, Targets, Trainer},
 };
 
 const DEFAULT_WIDTH: usize = 256;
@@ -45,8 +45,11 @@ pub struct Args {
     /// How strongly neighbouring squares are drawn to like weights; more games need less
     #[arg(long, value_name = "X", default_value_t = 0.15, value_parser = fraction)]
     smoothing: f32,
-    /// How much of the target is the game's result, and not the search score
-    #[arg(long, value_name = "X", default_value_t = 0.1, value_parser = fraction)]
+    /// How much of the target comes from the next ply's, and not from the search score
+    #[arg(long, value_name = "X", default_value_t = 0.5, value_parser = fraction)]
+    lookahead: f32,
+    /// How much of the target is the game's result
+    #[arg(long, value_name = "X", default_value_t = 0.0, value_parser = fraction)]
     result_share: f32,
     /// Decides the first weights and the order of the positions
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -65,16 +68,17 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
 
     let (file, pool) = (args.games.output(&args.out)?, args.threads.pool()?);
     let mut data = Dataset::default();
-    args.games.for_each_game(|game| data.add_game(game))?;
+    let targets = Targets { lookahead: args.lookahead, result_share: args.result_share };
+    args.games.for_each_game(|game| data.add_game(game, targets))?;
     let count = data.training.len();
     ensure!(count > 0, "the files hold no trainable position");
 
-    let Args { epochs, learning_rate, weight_decay, smoothing, result_share, .. } = *args;
+    let Args { epochs, learning_rate, weight_decay, smoothing, .. } = *args;
     let progress = Progress::new(u64::from(epochs) * count as u64, "samples");
     // The network matters more than the log, so training goes on if nobody reads it.
     let mut log = |line: String| drop(progress.suspend(|| writeln!(out, "{line}")));
     log(format!("Training on {count} positions, with {} held out.", data.held_out.len()));
-    let recipe = Recipe { epochs, learning_rate, weight_decay, smoothing, result_share };
+    let recipe = Recipe { epochs, learning_rate, weight_decay, smoothing };
     let mut trainer = pool.install(|| Trainer::new(data, recipe, model, rng));
     for epoch in 1..=epochs {
         let started = Instant::now();

@@ -11,7 +11,7 @@ use crate::{
     search::{Limits, Signals},
 };
 
-pub const DEFAULT_DEPTH: u32 = 13;
+pub const DEFAULT_DEPTH: u32 = 15;
 
 /// Openings, middlegames and endings from the engine's own games.
 const POSITIONS: &str = include_str!("bench.epd");

@@ -61,15 +61,17 @@ impl WinModel {
     }
 }
 
+/// A position's value for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ReportedScore {
+    /// 100 is an even chance of winning.
     Centipawns(i32),
     /// In moves; negative when the side to move is the one mated.
     Mate(i32),
 }
 
 impl ReportedScore {
-    pub fn new(score: Score, material: Material) -> Self {
+    pub(crate) fn new(score: Score, material: Material) -> Self {
         if let Some(moves) = score::mate_moves(score) {
             Self::Mate(moves)
         } else if score::is_decisive(score) {
@@ -82,7 +84,7 @@ impl ReportedScore {
     }
 
     /// The inverse of [`Self::new`], but for rounding.
-    pub fn to_score(self, material: Material) -> Score {
+    pub(crate) fn to_score(self, material: Material) -> Score {
         match self {
             Self::Mate(moves @ 1..) => score::mate_in(2 * moves.min(100) as usize - 1),
             Self::Mate(moves) => score::mated_in(2 * moves.unsigned_abs().min(100) as usize),

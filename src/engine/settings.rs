@@ -57,8 +57,8 @@ impl Settings {
         }
     }
 
-    /// The rating to play at, unless it is full strength.
+    /// The rating to play at. Analysis is at full strength, even if a level was left on.
     pub fn level(&self) -> Option<i32> {
-        self.limits_strength.then_some(self.elo)
+        (self.limits_strength && !self.is_analysing).then_some(self.elo)
     }
 }

@@ -20,6 +20,8 @@ pub struct RootMove {
     pub nodes: u64,
     /// Whether it already heads a line of this iteration.
     is_taken: bool,
+    /// Whether it may head the next line.
+    is_candidate: bool,
 }
 
 impl RootMove {
@@ -42,10 +44,13 @@ impl RootMoves {
         if legal.iter().any(|mv| wanted.contains(mv)) {
             legal.retain(|mv| wanted.contains(mv));
         }
-        let fresh = |mv| RootMove { mv, verdict: None, nodes: 0, is_taken: false };
+        let fresh =
+            |mv| RootMove { mv, verdict: None, nodes: 0, is_taken: false, is_candidate: true };
         let mut moves: ArrayVec<_, _> = legal.into_iter().map(fresh).collect();
         let are_decisive = tablebases.is_some_and(|tables| tables.judge_root(game, &mut moves));
-        Self { moves, are_decisive }
+        let mut root_moves = Self { moves, are_decisive };
+        root_moves.choose_candidates();
+        root_moves
     }
 
     pub fn len(&self) -> usize {
@@ -66,21 +71,29 @@ impl RootMoves {
 
     /// The moves that may head the next line.
     pub fn candidates(&self) -> impl Iterator<Item = Move> {
-        let free = || self.moves.iter().filter(|root_move| !root_move.is_taken);
-        let best_rank = free().map(RootMove::rank).max();
-        free().filter(move |free| Some(free.rank()) == best_rank).map(|free| free.mv)
+        self.moves.iter().filter(|root_move| root_move.is_candidate).map(|root_move| root_move.mv)
     }
 
     pub(super) fn is_candidate(&self, mv: Move) -> bool {
-        self.candidates().any(|candidate| candidate == mv)
+        self.find(mv).is_some_and(|root_move| root_move.is_candidate)
+    }
+
+    fn choose_candidates(&mut self) {
+        let free = self.moves.iter().filter(|root_move| !root_move.is_taken);
+        let best_rank = free.map(RootMove::rank).max();
+        for root_move in &mut self.moves {
+            root_move.is_candidate = !root_move.is_taken && Some(root_move.rank()) == best_rank;
+        }
     }
 
     pub(super) fn take(&mut self, mv: Move) {
         self.update(mv, |root_move| root_move.is_taken = true);
+        self.choose_candidates();
     }
 
     pub(super) fn release_all(&mut self) {
         self.moves.iter_mut().for_each(|root_move| root_move.is_taken = false);
+        self.choose_candidates();
     }
 
     pub(super) fn add_nodes(&mut self, mv: Move, nodes: u64) {

@@ -19,7 +19,7 @@ pub struct Results(BTreeMap<(Material, Score), [u64; 3]>);
 
 impl Results {
     pub fn add_game(&mut self, game: &ScoredGame) {
-        game.for_each_trainable(|position, for_white| {
+        game.for_each_trainable(|_, position, for_white| {
             if for_white.abs() <= WIDEST_SCORE {
                 self.0.entry((Material::of(position), for_white)).or_default()
                     [usize::from(game.half_points())] += 1;

@@ -5,15 +5,12 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use pgn_reader::{Outcome, RawComment, RawTag, SanPlus, Visitor};
 use shakmaty::{ByColor, KnownOutcome};
 
-use super::games::ScoredGame;
+use super::games::{NO_SCORE, ScoredGame};
 use crate::{
     chess::{Castling, Move, Position},
     engine::{Material, ReportedScore},
     text::decode,
 };
-
-/// Marks a move that has no score. It reads as a mate, so no trainer uses its position.
-const NO_SCORE: i16 = i16::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub enum Unusable {

@@ -58,7 +58,7 @@ pub struct Samples(Vec<Sample>);
 
 impl Samples {
     pub fn add_game(&mut self, game: &ScoredGame) {
-        game.for_each_trainable(|position, for_white| {
+        game.for_each_trainable(|_, position, for_white| {
             let board = position.board();
             if heuristic::mating_side(board).is_some() {
                 return;

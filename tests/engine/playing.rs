@@ -24,6 +24,12 @@ fn a_level_varies_its_play_shows_what_it_plays_and_ignores_the_clock() {
 }
 
 #[test]
+fn analysis_is_at_full_strength_even_with_a_level_left_on() {
+    let search = at_level(500).set("UCI_AnalyseMode", "true").go("startpos", "depth 8");
+    assert_eq!(search.number("nodes"), Uci::start().go("startpos", "depth 8").number("nodes"));
+}
+
+#[test]
 fn the_weakest_level_finishes_off_a_bare_king() {
     let engines = [&mut at_level(500), &mut Uci::start()];
     assert!(ends_in_mate("8/8/8/4k3/8/8/8/KR6 w - - 0 1", engines, "nodes 50000"));

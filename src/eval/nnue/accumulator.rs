@@ -53,6 +53,10 @@ impl Accumulators {
     pub fn set_root(&mut self, board: &Board) {
         let views = ByColor::new_with(|side| View::new(side, board.king_of(side).expect("a king")));
         self.steps[0] = Step { views, ..Step::default() };
+        // At once: if the table has the root's value, every line below it would start from scratch.
+        for side in Color::ALL {
+            dispatch!(self.level, simd => self.refresh(simd, 0, side, board));
+        }
     }
 
     /// Notes the move that leads from `ply` to the next, or with `None` a null move.

@@ -14,6 +14,8 @@ use crate::{
     search::{Score, score},
 };
 
+/// Marks a move that has no score. It reads as a mate, so no trainer uses its position.
+pub const NO_SCORE: i16 = i16::MAX;
 /// Ends a game where its next move would stand.
 const TERMINATOR: [u8; 4] = [0; 4];
 
@@ -36,14 +38,14 @@ impl ScoredGame {
         bytes
     }
 
-    /// Visits the positions that a static evaluation can be asked to judge, with White's score:
-    /// those not in check, with a quiet best move and no proven result.
-    pub fn for_each_trainable(&self, mut visit: impl FnMut(&Position, Score)) {
+    /// Visits the positions that a static evaluation can be asked to judge, with their ply and
+    /// White's score: those not in check, with a quiet best move and no proven result.
+    pub fn for_each_trainable(&self, mut visit: impl FnMut(usize, &Position, Score)) {
         let mut position = self.start.clone();
-        for &(mv, for_white) in &self.moves {
+        for (ply, &(mv, for_white)) in self.moves.iter().enumerate() {
             let for_white = Score::from(for_white);
             if !(position.in_check() || position.is_noisy(mv) || score::is_decisive(for_white)) {
-                visit(&position, for_white);
+                visit(ply, &position, for_white);
             }
             position = position.after(mv);
         }
@@ -51,7 +53,7 @@ impl ScoredGame {
 
     pub fn trainable_count(&self) -> u64 {
         let mut count = 0;
-        self.for_each_trainable(|_, _| count += 1);
+        self.for_each_trainable(|_, _, _| count += 1);
         count
     }
 

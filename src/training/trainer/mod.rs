@@ -2,6 +2,7 @@
 
 mod model;
 mod sample;
+mod target;
 
 use std::sync::Arc;
 
@@ -11,6 +12,7 @@ use shakmaty::Color;
 
 pub use model::Model;
 pub use sample::Dataset;
+pub use target::Targets;
 
 use super::{
     adam::{Moments, Step},
@@ -35,17 +37,6 @@ pub struct Recipe {
     pub weight_decay: f32,
     /// Like weight decay, but towards the neighbouring squares' weights instead of zero.
     pub smoothing: f32,
-    /// The target is this much game result, and otherwise search score.
-    pub result_share: f32,
-}
-
-impl Recipe {
-    /// The expected result, from 0 to 1, that the network should give.
-    #[inline(always)]
-    fn target(&self, sample: &Sample) -> f32 {
-        self.result_share * f32::from(sample.result) / 2.0
-            + (1.0 - self.result_share) * sigmoid(f32::from(sample.score) / SCORE_ONE)
-    }
 }
 
 /// Does its work on the threads of the rayon pool that it is called in.
@@ -81,9 +72,9 @@ impl Trainer {
         let mut loss = 0.0;
         for batch in samples.chunks(BATCH) {
             let parts = batch.par_chunks(batch.len().div_ceil(self.gradients.len()));
-            let (model, recipe) = (&self.model, &self.recipe);
+            let model = &self.model;
             loss += (parts.zip(&mut self.gradients))
-                .map(|(part, sum)| dispatch!(Level::new(), simd => pass(simd, model, recipe, part, Some(sum))))
+                .map(|(part, sum)| dispatch!(Level::new(), simd => pass(simd, model, part, Some(sum))))
                 .sum::<f64>();
             self.steps += 1;
             let step = self.steps as f32;
@@ -126,7 +117,7 @@ impl Trainer {
     /// `None` if no position is held out.
     pub fn held_out_loss(&self) -> Option<f64> {
         let samples = &self.data.held_out;
-        let loss = |part| dispatch!(Level::new(), simd => pass(simd, &self.model, &self.recipe, part, None));
+        let loss = |part| dispatch!(Level::new(), simd => pass(simd, &self.model, part, None));
         (!samples.is_empty())
             .then(|| samples.par_chunks(BATCH).map(loss).sum::<f64>() / samples.len() as f64)
     }
@@ -154,7 +145,6 @@ impl Trainer {
 fn pass(
     simd: impl Simd,
     model: &Model,
-    recipe: &Recipe,
     samples: &[Sample],
     mut gradient: Option<&mut Model>,
 ) -> f64 {
@@ -163,7 +153,7 @@ fn pass(
     for sample in samples {
         let inputs = sample.inputs();
         let expected = sigmoid(model.forward(simd, sample, &inputs, &mut activations));
-        let error = expected - recipe.target(sample);
+        let error = expected - sample.target();
         loss += f64::from(error * error);
         if let Some(gradient) = &mut gradient {
             let slope = 2.0 * error * expected * (1.0 - expected) / BATCH as f32;

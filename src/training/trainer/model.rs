@@ -221,7 +221,7 @@ mod tests {
     #[test]
     fn the_gradient_matches_finite_differences() {
         let mut model = Model::random(32, &mut fastrand::Rng::with_seed(7));
-        let sample = Sample::new(&position(KIWIPETE), 0, 1);
+        let sample = Sample::new(&position(KIWIPETE), 0.5);
         let (inputs, mut gradient) = (sample.inputs(), Model::zeroed(32));
         let mut activations = model.activations();
         dispatch!(Level::new(), simd => {

@@ -3,10 +3,10 @@
 use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, Board, Color, Piece, Role, Square};
 
+use super::Targets;
 use crate::{
     chess::{Placed, Position},
     eval::nnue::{MAX_ACTIVE, View, output_bucket},
-    search::Score,
     training::games::ScoredGame,
 };
 
@@ -20,9 +20,8 @@ pub struct Sample {
     occupied: u64,
     /// Four bits for each occupied square, from the lowest: the role, and 8 for White.
     pieces: u128,
-    pub score: i16,
-    /// The result in half points.
-    pub result: u8,
+    /// The expected result, in 65535ths.
+    target: u16,
     kings: [Square; 2],
 }
 
@@ -32,17 +31,22 @@ const _: () = assert!(size_of::<Sample>() <= 32);
 pub type Inputs = [ArrayVec<u16, MAX_ACTIVE>; 2];
 
 impl Sample {
-    pub fn new(position: &Position, for_white: Score, white_half_points: u8) -> Self {
+    pub fn new(position: &Position, for_white: f32) -> Self {
         let (turn, board) = (position.turn(), position.board().clone());
         let board = if turn.is_white() { board } else { board.into_mirrored() };
         let code = |piece: Piece| piece.role as u128 | (piece.color as u128) << 3;
         Self {
             occupied: board.occupied().0,
             pieces: board.iter().rfold(0, |pieces, (_, piece)| pieces << 4 | code(piece)),
-            score: turn.fold_wb(for_white, -for_white) as i16,
-            result: turn.fold_wb(white_half_points, 2 - white_half_points),
+            target: (turn.fold_wb(for_white, 1.0 - for_white) * f32::from(u16::MAX)).round() as u16,
             kings: [Color::White, Color::Black].map(|side| board.king_of(side).expect("a king")),
         }
+    }
+
+    /// The expected result, from 0 to 1, that the network should give.
+    #[inline(always)]
+    pub fn target(&self) -> f32 {
+        f32::from(self.target) / f32::from(u16::MAX)
     }
 
     #[inline(always)]
@@ -87,17 +91,18 @@ pub struct Dataset {
 }
 
 impl Dataset {
-    pub fn add_game(&mut self, game: &ScoredGame) {
+    pub fn add_game(&mut self, game: &ScoredGame, targets: Targets) {
         // The second game is the first to be held out, so that even a small set has both kinds.
         let is_held_out = self.games % HOLD_OUT_EVERY == 1;
         self.games += 1;
         let samples = if is_held_out { &mut self.held_out } else { &mut self.training };
-        game.for_each_trainable(|position, for_white| {
+        let targets = targets.of(game);
+        game.for_each_trainable(|ply, position, _| {
             // Doubling would hold up to twice the room that the samples need.
             if samples.len() == samples.capacity() {
                 samples.reserve_exact(1024 + samples.len() / 16);
             }
-            samples.push(Sample::new(position, for_white, game.half_points()));
+            samples.push(Sample::new(position, targets[ply]));
         });
     }
 }
