@@ -33,7 +33,7 @@ pub struct Args {
     /// Hidden neurons: a multiple of 32, up to 1024 [default: 256, or that of --from]
     #[arg(long, value_name = "N")]
     width: Option<usize>,
-    /// Start from this network instead of from random weights
+    /// Start from this network instead of from random weights; a greater --width widens it
     #[arg(long, value_name = "NET")]
     from: Option<PathBuf>,
     /// The rate at the start of the cosine decay
@@ -106,12 +106,14 @@ fn first_model(args: &Args, rng: &mut fastrand::Rng) -> Result<Model> {
         check_width(width)?;
         return Ok(Model::random(width, rng));
     };
-    let network = load_network(path)?;
-    let width = network.width();
+    let model = Model::from_network(&load_network(path)?);
+    let width = args.width.unwrap_or(model.width());
+    check_width(width)?;
     ensure!(
-        args.width.is_none_or(|wanted| wanted == width),
-        "{} has width {width}, and a warm start cannot change that",
-        path.display()
+        width >= model.width(),
+        "{} has width {}, and a warm start cannot narrow it",
+        path.display(),
+        model.width()
     );
-    Ok(Model::from_network(&network))
+    Ok(model.widened(width, rng))
 }

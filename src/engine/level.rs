@@ -30,15 +30,18 @@ struct Level {
 }
 
 /// Ratings between the rungs are interpolated. `docs/playing.md` says how they were measured.
+///
+/// Much of a level's weakness is in rare lapses. With many small errors instead, games would be so
+/// alike that a level 400 below another would hardly ever score against it.
 const LADDER: [(i32, Level); 8] = [
-    (500, Level { nodes: 10.0, wavering: 150.0, carelessness: 0.6 }),
-    (900, Level { nodes: 50.0, wavering: 100.0, carelessness: 0.3 }),
-    (1300, Level { nodes: 200.0, wavering: 70.0, carelessness: 0.12 }),
-    (1700, Level { nodes: 700.0, wavering: 50.0, carelessness: 0.03 }),
-    (2100, Level { nodes: 2000.0, wavering: 30.0, carelessness: 0.0 }),
-    (2500, Level { nodes: 7000.0, wavering: 15.0, carelessness: 0.0 }),
-    (2900, Level { nodes: 30_000.0, wavering: 5.0, carelessness: 0.0 }),
-    (3200, Level { nodes: 200_000.0, wavering: 2.0, carelessness: 0.0 }),
+    (500, Level { nodes: 10.0, wavering: 160.0, carelessness: 0.62 }),
+    (700, Level { nodes: 40.0, wavering: 110.0, carelessness: 0.45 }),
+    (1100, Level { nodes: 450.0, wavering: 52.0, carelessness: 0.2 }),
+    (1500, Level { nodes: 1500.0, wavering: 27.0, carelessness: 0.1 }),
+    (2000, Level { nodes: 12_000.0, wavering: 9.0, carelessness: 0.017 }),
+    (2500, Level { nodes: 60_000.0, wavering: 4.0, carelessness: 0.002 }),
+    (2900, Level { nodes: 400_000.0, wavering: 1.5, carelessness: 0.0 }),
+    (3200, Level { nodes: 2_000_000.0, wavering: 0.5, carelessness: 0.0 }),
 ];
 
 impl Level {

@@ -83,6 +83,18 @@ impl Model {
         model
     }
 
+    /// The same function with more neurons. The new ones start at random, and have no say yet.
+    pub fn widened(&self, width: usize, rng: &mut fastrand::Rng) -> Self {
+        let mut wider = Self::random(width, rng);
+        wider.values_mut()[Network::HIDDEN_ROWS * width..].fill(0.0);
+        // The tile of output biases is a last, short row.
+        for (wide, row) in wider.values.chunks_mut(wider.tiles).zip(self.values.chunks(self.tiles))
+        {
+            wide[..row.len()].copy_from_slice(row);
+        }
+        wider
+    }
+
     pub fn to_network(&self) -> Network {
         let (hidden, rest) = self.values().split_at(Network::HIDDEN_ROWS * self.width());
         let (output, biases) = rest.split_at(Network::OUTPUT_ROWS * self.width());
@@ -236,6 +248,15 @@ mod tests {
             }
         });
         assert!(gradient.values().iter().filter(|&&slope| slope != 0.0).count() > 500);
+    }
+
+    #[test]
+    fn widening_leaves_the_output_as_it_was() {
+        let narrow = Model::from_network(&Network::embedded());
+        let wide = narrow.widened(narrow.width() + 64, &mut fastrand::Rng::with_seed(8));
+        let sample = Sample::new(&position(KIWIPETE), 0.5);
+        let output = |model: &Model| dispatch!(Level::new(), simd => model.forward(simd, &sample, &sample.inputs(), &mut model.activations()));
+        assert_eq!((wide.width(), output(&wide)), (narrow.width() + 64, output(&narrow)));
     }
 
     #[test]
