@@ -2,4 +2,4 @@
 
 use super::WinModel;
 
-pub const MODEL: WinModel = WinModel { even_chance: [150.0, 150.0], spread: [70.0, 70.0] };
+pub const MODEL: WinModel = WinModel { even_chance: [227.5, 66.0], spread: [55.8, 85.2] };
