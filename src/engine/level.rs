@@ -39,8 +39,8 @@ const LADDER: [(i32, Level); 8] = [
     (1100, Level { nodes: 450.0, wavering: 52.0, carelessness: 0.2 }),
     (1500, Level { nodes: 1500.0, wavering: 27.0, carelessness: 0.1 }),
     (2000, Level { nodes: 12_000.0, wavering: 9.0, carelessness: 0.017 }),
-    (2500, Level { nodes: 60_000.0, wavering: 4.0, carelessness: 0.002 }),
-    (2900, Level { nodes: 400_000.0, wavering: 1.5, carelessness: 0.0 }),
+    (2500, Level { nodes: 120_000.0, wavering: 3.0, carelessness: 0.002 }),
+    (2900, Level { nodes: 600_000.0, wavering: 1.5, carelessness: 0.0 }),
     (3200, Level { nodes: 2_000_000.0, wavering: 0.5, carelessness: 0.0 }),
 ];
 
