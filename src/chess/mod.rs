@@ -13,6 +13,7 @@ mod legality;
 mod moves;
 mod notation;
 mod position;
+mod tactics;
 #[cfg(test)]
 pub mod testing;
 

@@ -23,7 +23,6 @@ impl<const LIMIT: i32> Gravity<LIMIT> {
     }
 }
 
-/// Three of these still sum within the sixteen bits that the move picker has for a score.
 type MoveScore = Gravity<8192>;
 
 /// A piece and the square that it moves to.

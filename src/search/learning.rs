@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::{
-    Score,
+    Bound, Score,
     history::QuietContext,
     node::Node,
     params::*,
@@ -72,6 +72,19 @@ impl<M: Mode> Search<'_, M> {
                 parent.arrival,
                 bonus,
             );
+        }
+    }
+
+    /// A reduced quiet move that earned a deeper search has now proved good or bad.
+    pub fn learn_from_second_look(&mut self, ply: usize, depth: i32, result: Bound) {
+        let change = match result {
+            Bound::Lower => history_bonus(depth),
+            Bound::Upper => history_malus(depth),
+            Bound::Exact => return,
+        };
+        let (frame, previous) = (&self.frames[ply], self.frames.previous_moves(ply));
+        if frame.quiet_move.is_some() {
+            self.statistics.history.update_continuations(previous, frame.arrival, change);
         }
     }
 

@@ -12,6 +12,7 @@ use super::{
     score::{self, INFINITY, Window},
     selectivity::{
         PLY, base_reduction, exchange_threshold, futility_margin, late_move_limit, singular_margin,
+        tempered_fail_high,
     },
     thread::{Mode, Search, Searched},
 };
@@ -107,6 +108,9 @@ impl<M: Mode> Search<'_, M> {
         match best.mv {
             Some(mv) => self.learn_from_best_move(node, &context, mv, &failures),
             None => self.learn_from_fail_low(node),
+        }
+        if M::IS_SELECTIVE && !N::IS_ROOT && best.score >= window.beta {
+            best.score = tempered_fail_high(best.score, window.beta, node.query.depth);
         }
         Ok(best)
     }
@@ -208,6 +212,7 @@ impl<M: Mode> Search<'_, M> {
                 if reduced < depth {
                     let second_look = query.child(depth, scout, !query.expects_cut);
                     score = -self.search::<NonPv>(&child, second_look)?;
+                    self.learn_from_second_look(ply, depth, window.bound(score));
                 }
             }
         } else if !N::IS_PV || candidate.number > 1 {
@@ -248,6 +253,7 @@ fn is_hopeless(node: &Node, candidate: &Candidate, alpha: Score, picker: &mut Pi
             reduced_depth <= futility_depth()
                 && value.corrected + futility_margin(reduced_depth) <= alpha
                 && !score::is_win(alpha)
+                && !node.position.checks_directly(candidate.mv)
         });
         if is_futile {
             picker.skip_quiets();

@@ -176,7 +176,6 @@ impl<M: Mode> Search<'_, M> {
     #[inline(always)]
     pub fn make_move(&mut self, position: &Position, child: &mut Position, mv: Move, ply: usize) {
         let changes = position.changes(mv);
-
         self.nodes += 1;
         self.evaluator.record(ply, Some(changes));
         let frame = &mut self.frames[ply];
@@ -207,11 +206,11 @@ impl<M: Mode> Search<'_, M> {
     /// The score of a position that is drawn by rule, or too far from the root to search.
     #[inline(always)]
     pub fn final_score(&mut self, position: &Position, ply: usize) -> Option<Score> {
+        // Play does not pay to look for stalemate past the horizon.
         if self.frames.is_repetition(position, ply)
             || position.is_fifty_move_draw()
             || position.is_insufficient_material()
-// Play does not pay to look for stalemate past the horizon.
-|| (!M::IS_SELECTIVE && !position.in_check() && position.count_moves() == 0)
+            || (!M::IS_SELECTIVE && !position.in_check() && position.count_moves() == 0)
         {
             Some(self.draw_score(ply))
         } else if ply >= MAX_PLY - 1 {

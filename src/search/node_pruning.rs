@@ -37,8 +37,7 @@ impl<M: Mode> Search<'_, M> {
     #[inline(always)]
     fn null_move(&mut self, node: &Node, value: StaticValue) -> Searched<Option<Score>> {
         let Query { ply, depth, window, .. } = node.query;
-        let is_promising = node.query.expects_cut
-            && depth >= null_move_depth()
+        let is_promising = depth >= null_move_depth()
             && value.estimate >= window.beta
             && value.corrected >= window.beta + null_move_threshold(depth)
             && ply >= self.null_move_from_ply
@@ -104,8 +103,10 @@ impl<M: Mode> Search<'_, M> {
 #[inline(always)]
 fn reverse_futility(node: &Node, value: StaticValue) -> Option<Score> {
     let Query { depth, window, .. } = node.query;
+    let surplus = value.estimate - reverse_futility_margin(depth, node.improving) - window.beta;
     let is_far_ahead = depth <= reverse_futility_depth()
         && !node.was_on_pv
-        && value.estimate - reverse_futility_margin(depth, node.improving) >= window.beta;
+        && surplus >= 0
+        && (surplus >= reverse_futility_danger() || !node.position.has_man_in_danger());
     is_far_ahead.then_some(value.estimate.midpoint(window.beta))
 }

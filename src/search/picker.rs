@@ -158,7 +158,17 @@ impl<'a> Picker<'a> {
 
     fn generate_quiet(&mut self, history: &History, context: &QuietContext) {
         let position = self.position;
-        let score = |mv| history.quiet(position, context, mv);
+        let safe_checks = position.checking_squares().map(|squares| squares & !context.threats);
+        let losing = position.losing_squares();
+        let score = |mv: Move| {
+            let role = position.mover(mv).role;
+            let escapes = i32::from(losing[role].contains(mv.from()))
+                - i32::from(losing[role].contains(mv.to()));
+            let checks = i32::from(safe_checks[role].contains(mv.to()));
+            let tactics = ordering_check() * checks + ordering_escape() * escapes;
+            // Halved, to fit the sixteen bits of a score.
+            (history.quiet(position, context, mv) + tactics) >> 1
+        };
         Generator::new(position).quiet(context.threats, &mut Scorer(&mut self.moves, score));
     }
 
@@ -217,6 +227,16 @@ mod tests {
             assert_eq!(moves, legal, "{}", position.fen());
             stale = legal;
         }
+    }
+
+    #[test]
+    fn safe_checks_and_escapes_come_first_and_walking_into_danger_last() {
+        let position = position("7k/6pp/2p5/p2N4/8/8/5PPP/1R4K1 w - -");
+        let moves = picked(Picker::all(&position, None, None));
+        let mv = |text| position.read_uci(text).unwrap();
+        assert_eq!(moves[0], mv("b1b8"));
+        assert_eq!(moves[1].from(), mv("d5e3").from());
+        assert!(moves[moves.len() - 2..].contains(&mv("b1b5")));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Margins and reductions: pure functions of the named parameters.
 
-use super::{MAX_PLY, Score, params::*};
+use super::{MAX_PLY, Score, params::*, score::is_decisive};
 
 /// One ply, in the units of reductions.
 pub const PLY: i32 = 1024;
@@ -48,6 +48,15 @@ pub fn singular_margin(depth: i32) -> Score {
     singular_margin_sixteenths() * depth / 16
 }
 
+/// The shallower the search, the less its surplus over beta is believed.
+pub fn tempered_fail_high(score: Score, beta: Score, depth: i32) -> Score {
+    if is_decisive(score) || is_decisive(beta) {
+        score
+    } else {
+        (score * depth + beta) / (depth + 1)
+    }
+}
+
 /// The reduction of a late move before anything is known about it.
 pub fn base_reduction(depth: i32, move_number: i32) -> i32 {
     let log = |n: i32| i32::from(LOGARITHMS[(n as usize).min(MAX_PLY - 1)]);
@@ -78,6 +87,15 @@ pub fn history_malus(depth: i32) -> i32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_tempered_score_still_fails_high_and_a_mate_stays_whole() {
+        for (score, beta) in [(300, 20), (-19, -20), (-20, -20), (1, -500)] {
+            assert!((beta..=score).contains(&tempered_fail_high(score, beta, 1)));
+        }
+        let mate = crate::search::score::mate_in(3);
+        assert_eq!(tempered_fail_high(mate, 20, 1), mate);
+    }
 
     #[test]
     fn the_series_gives_logarithms() {

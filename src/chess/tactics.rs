@@ -1,0 +1,92 @@
+//! Quick signs that a quiet move is forcing, or that a man is in danger.
+
+use shakmaty::{Bitboard, ByRole, attacks};
+
+use super::{Move, Position, pawn_attacks};
+
+impl Position {
+    /// For each of our roles, the squares from which it would attack the opponent's king.
+    #[inline(always)]
+    pub fn checking_squares(&self) -> ByRole<Bitboard> {
+        let layout = self.layout();
+        let king = layout.king(layout.them);
+        let bishop = attacks::bishop_attacks(king, layout.occupied());
+        let rook = attacks::rook_attacks(king, layout.occupied());
+        ByRole {
+            pawn: attacks::pawn_attacks(!layout.turn, king),
+            knight: attacks::knight_attacks(king),
+            bishop,
+            rook,
+            queen: bishop | rook,
+            king: Bitboard::EMPTY,
+        }
+    }
+
+    /// Whether the man that makes a quiet move gives check itself. Discovered checks are missed.
+    #[inline(always)]
+    pub fn checks_directly(&self, mv: Move) -> bool {
+        self.checking_squares()[self.mover(mv).role].contains(mv.to())
+    }
+
+    /// For each of our roles, the squares where a cheaper man could take it, defended or not.
+    #[inline(always)]
+    pub fn losing_squares(&self) -> ByRole<Bitboard> {
+        let (board, them) = (self.board(), self.them());
+        let by_pawns = pawn_attacks(!self.turn(), board.pawns() & them);
+        let mut by_minors = by_pawns;
+        for from in board.knights() & them {
+            by_minors |= attacks::knight_attacks(from);
+        }
+        for from in board.bishops() & them {
+            by_minors |= attacks::bishop_attacks(from, board.occupied());
+        }
+        let mut by_rooks = by_minors;
+        for from in board.rooks() & them {
+            by_rooks |= attacks::rook_attacks(from, board.occupied());
+        }
+        ByRole {
+            pawn: Bitboard::EMPTY,
+            knight: by_pawns,
+            bishop: by_pawns,
+            rook: by_minors,
+            queen: by_rooks,
+            king: Bitboard::EMPTY,
+        }
+    }
+
+    /// Whether one of our men stands on a losing square.
+    pub fn has_man_in_danger(&self) -> bool {
+        let (board, losing) = (self.board(), self.losing_squares());
+        let endangered = losing.knight & (board.knights() | board.bishops())
+            | losing.rook & board.rooks()
+            | losing.queen & board.queens();
+        endangered.intersects(self.us())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::chess::testing::position;
+
+    #[test]
+    fn a_direct_check_needs_a_clear_line() {
+        let position = position("4k3/5p2/3P4/8/6N1/8/2B5/R2QK3 w - -");
+        let checks = |text| position.checks_directly(position.read_uci(text).unwrap());
+        assert_eq!(["d6d7", "g4f6", "c2a4", "a1a8", "d1e2"].map(checks), [true; 5]);
+        assert_eq!(["c2g6", "g4e5", "a1a7", "e1e2"].map(checks), [false; 4]);
+    }
+
+    #[test]
+    fn only_a_cheaper_attacker_is_a_danger() {
+        for (fen, is_in_danger) in [
+            ("4k3/8/4p3/3B4/8/8/8/4K3 w - -", true),
+            ("4k3/8/5n2/3B4/8/8/8/4K3 w - -", false),
+            ("4k3/8/5n2/3R4/8/8/8/4K3 w - -", true),
+            ("3rk3/8/8/3R4/8/8/8/4K3 w - -", false),
+            ("3rk3/8/8/3Q4/8/8/8/4K3 w - -", true),
+            ("3rk3/8/8/3Q4/8/8/8/4K3 b - -", false),
+        ] {
+            assert_eq!(position(fen).has_man_in_danger(), is_in_danger, "{fen}");
+        }
+    }
+}
