@@ -36,10 +36,10 @@ struct Level {
 const LADDER: [(i32, Level); 8] = [
     (500, Level { nodes: 10.0, wavering: 160.0, carelessness: 0.62 }),
     (700, Level { nodes: 40.0, wavering: 110.0, carelessness: 0.45 }),
-    (1100, Level { nodes: 450.0, wavering: 52.0, carelessness: 0.2 }),
-    (1500, Level { nodes: 1500.0, wavering: 27.0, carelessness: 0.1 }),
-    (2000, Level { nodes: 12_000.0, wavering: 9.0, carelessness: 0.017 }),
-    (2500, Level { nodes: 120_000.0, wavering: 3.0, carelessness: 0.002 }),
+    (1100, Level { nodes: 420.0, wavering: 55.0, carelessness: 0.215 }),
+    (1500, Level { nodes: 1400.0, wavering: 29.0, carelessness: 0.115 }),
+    (2000, Level { nodes: 12_000.0, wavering: 9.0, carelessness: 0.028 }),
+    (2500, Level { nodes: 110_000.0, wavering: 3.0, carelessness: 0.004 }),
     (2900, Level { nodes: 600_000.0, wavering: 1.5, carelessness: 0.0 }),
     (3200, Level { nodes: 2_000_000.0, wavering: 0.5, carelessness: 0.0 }),
 ];
