@@ -205,15 +205,15 @@ struct Checks {
 
 impl Checks {
     fn new(position: &Position) -> Self {
-        let (layout, enemy) = (position.layout(), !position.turn());
-        let (king, occupied) = (position.king(enemy), layout.occupied());
+        let layout = position.layout();
+        let (king, occupied) = (position.king(!position.turn()), layout.occupied());
         let sliders = attacks::bishop_attacks(king, Bitboard::EMPTY) & layout.diagonal
             | attacks::rook_attacks(king, Bitboard::EMPTY) & layout.straight;
         let blockers = (sliders & layout.us)
             .into_iter()
             .map(|slider| attacks::between(king, slider) & occupied);
         Self {
-            direct: ByRole::new_with(|role| attacks::attacks(king, role.of(enemy), occupied)),
+            direct: position.checking_squares(),
             uncovering: blockers.filter_map(Bitboard::single_square).collect(),
         }
     }
