@@ -4,6 +4,7 @@ use std::{ops::ControlFlow, sync::atomic::Ordering::Relaxed};
 
 use super::{
     Bound, MAX_DEPTH, Score,
+    move_loop::Best,
     node::{Node, NodeKind, Query},
     params::*,
     score::{self, DRAW, Window},
@@ -71,9 +72,7 @@ impl<M: Mode> Search<'_, M> {
             None => {}
         }
         if query.excluded.is_none() && best.is_searched {
-            let bound = query.window.bound(best.score);
-            let entry = node.entry_for(best.mv, best.score, bound, node.query.depth);
-            self.store::<N>(&node, entry);
+            self.store::<N>(&node, &best, query.window.bound(best.score));
         }
         Ok(best.score)
     }
@@ -136,13 +135,14 @@ impl<M: Mode> Search<'_, M> {
             self.task.table.store(position.key(), ply, Entry::evaluated(value.raw, was_on_pv));
         }
 
+        let before = self.frames.before(ply, 1).evaluation;
+        let opponents_gain = corrected.zip(before).map(|(now, before)| -now - before);
         if query.excluded.is_none() {
             self.frames[ply].evaluation = corrected;
             self.frames[ply].double_extensions = self.frames.before(ply, 1).double_extensions;
             self.frames[ply + 1].killer = None;
             self.frames[ply + 2].cutoffs = 0;
-            if let (Some(now), Some(before)) = (corrected, self.frames.before(ply, 1).evaluation) {
-                let opponents_gain = -now - before;
+            if let Some(opponents_gain) = opponents_gain {
                 self.learn_from_swing(position, ply, opponents_gain);
                 // In hindsight, a much reduced move that gained ground deserves a closer look.
                 let was_reduced = self.frames.before(ply, 1).reduction >= hindsight_reduction();
@@ -162,28 +162,34 @@ impl<M: Mode> Search<'_, M> {
             was_on_pv,
             evaluation,
             improving: corrected.is_some_and(|now| last_turn.is_none_or(|then| now > then)),
+            opponent_slipped: opponents_gain.is_some_and(|gain| gain < 0),
         }
     }
 
     #[inline(always)]
-    fn store<N: NodeKind>(&mut self, node: &Node, entry: Entry) {
+    fn store<N: NodeKind>(&mut self, node: &Node, best: &Best, bound: Bound) {
         // With moves left out, the root's score is not the position's.
         if N::IS_ROOT && self.root_moves.candidates().count() < node.position.count_moves() {
             return;
         }
+        let entry = Entry {
+            best_move: best.mv,
+            score: best.score,
+            bound: Some(bound),
+            depth: node.query.depth,
+            evaluation: node.evaluation.map(|value| value.raw),
+            was_on_pv: node.was_on_pv,
+        };
         self.task.table.store(node.position.key(), node.query.ply, entry);
         self.learn_correction(node, entry);
     }
 }
 
-/// Internal iterative reduction: an important node with no table move is costly to search, and
-/// probably less important than it seems.
+/// Internal iterative reduction: a deep node with no table move is costly to search, and probably
+/// less important than it seems.
 #[inline(always)]
 fn lacks_guidance<N: NodeKind>(node: &Node) -> bool {
-    !N::IS_ROOT
-        && (N::IS_PV || node.query.expects_cut)
-        && node.query.depth >= internal_reduction_depth()
-        && node.table_move.is_none()
+    !N::IS_ROOT && node.query.depth >= internal_reduction_depth() && node.table_move.is_none()
 }
 
 /// A tablebase win may be a mate, which scores higher still.

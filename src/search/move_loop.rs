@@ -11,8 +11,8 @@ use super::{
     picker::Picker,
     score::{self, INFINITY, Window},
     selectivity::{
-        PLY, base_reduction, exchange_threshold, futility_margin, late_move_limit, singular_margin,
-        tempered_fail_high,
+        PLY, base_reduction, futility_margin, late_move_limit, noisy_exchange_threshold,
+        quiet_exchange_threshold, singular_margin, tempered_fail_high,
     },
     thread::{Mode, Search, Searched},
 };
@@ -159,7 +159,7 @@ impl<M: Mode> Search<'_, M> {
 
         let target = entry.score - singular_margin(depth);
         let query = Query {
-            depth: (depth - 1) / 2,
+            depth: depth / 2 - 1,
             window: Window::reaching(target),
             excluded: Some(mv),
             ..node.query
@@ -229,10 +229,14 @@ impl<M: Mode> Search<'_, M> {
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;
         let ply = node.query.ply;
         let has_noisy_table_move = node.table_move.is_some_and(|mv| node.position.is_noisy(mv));
+        let has_failed_low = node
+            .entry
+            .is_some_and(|entry| entry.bound.is_some() && entry.score <= node.query.window.alpha);
         candidate.base_reduction
             + when(node.query.expects_cut, reduction_expected_cut())
             + when(!node.improving, reduction_not_improving())
             + when(has_noisy_table_move, reduction_noisy_table_move())
+            + when(has_failed_low, reduction_table_fails_low())
             + when(self.frames[ply + 1].cutoffs >= FREQUENT_CUTOFFS, reduction_frequent_cutoffs())
             - when(node.was_on_pv, reduction_on_pv())
             - when(child.in_check(), reduction_check())
@@ -265,7 +269,11 @@ fn is_hopeless(node: &Node, candidate: &Candidate, alpha: Score, picker: &mut Pi
             return true;
         }
     }
-    let threshold = exchange_threshold(candidate.is_noisy, depth, reduced_depth);
+    let threshold = if candidate.is_noisy {
+        noisy_exchange_threshold(depth, candidate.history)
+    } else {
+        quiet_exchange_threshold(reduced_depth)
+    };
     candidate.can_be_taken
         && !picker.gave_good_noisy()
         && !node.position.exchange_reaches(candidate.mv, threshold)

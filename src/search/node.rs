@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use shakmaty::Bitboard;
 
 use super::{
-    Bound, MAX_PLY, Score,
+    MAX_PLY, Score,
     history::Arrival,
     score::{self, DRAW, MAX_EVALUATION, Window},
     table::Entry,
@@ -66,6 +66,8 @@ pub struct Node<'a> {
     pub evaluation: Option<StaticValue>,
     /// Whether the evaluation is better than on this side's last turn.
     pub improving: bool,
+    /// Whether the evaluation is better than it was before the opponent's move.
+    pub opponent_slipped: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -169,7 +171,7 @@ impl IndexMut<usize> for Frames {
 /// A table score does not know the fifty-move clock, so from here on it is not trusted.
 const LAST_TRUSTED_HALFMOVE: u32 = 89;
 /// The evaluation would fade to nothing at this many plies without progress.
-const FADE_PLIES: Score = 200;
+const FADE_PLIES: Score = 260;
 
 impl<M: Mode> Search<'_, M> {
     /// Turns `child`, a copy of `position`, into the position after `mv`.
@@ -279,19 +281,5 @@ impl<M: Mode> Search<'_, M> {
         above[ply].clear();
         above[ply].push(mv);
         above[ply].extend(below[0].iter().copied());
-    }
-}
-
-impl Node<'_> {
-    #[inline(always)]
-    pub fn entry_for(
-        &self,
-        best_move: Option<Move>,
-        score: Score,
-        bound: Bound,
-        depth: i32,
-    ) -> Entry {
-        let evaluation = self.evaluation.map(|value| value.raw);
-        Entry { best_move, score, bound: Some(bound), depth, evaluation, was_on_pv: self.was_on_pv }
     }
 }

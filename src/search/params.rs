@@ -55,74 +55,76 @@ parameters! {
     aspiration_growth_percent = 45 in 15..=100;
 
     reverse_futility_depth = 9 in 0..=14;
-    reverse_futility_per_ply = 74 in 30..=140;
-    reverse_futility_improving = 40 in 0..=120;
-    reverse_futility_danger = 70 in 0..=200;
+    reverse_futility_per_ply = 44 in 10..=100;
+    reverse_futility_per_ply_squared = 6 in 0..=14;
+    reverse_futility_improving = 30 in 0..=100;
+    reverse_futility_opponent_slipped = 22 in 0..=60;
+    reverse_futility_danger = 120 in 0..=250;
+    reverse_futility_trust_percent = 75 in 25..=100;
 
     null_move_depth = 3 in 2..=8;
+    null_move_danger_depth = 4 in 0..=8;
     null_move_margin = 75 in 0..=300;
     null_move_margin_per_ply = 16 in 0..=40;
-    null_move_reduction = 4200 in 2048..=6144;
+    null_move_reduction = 3750 in 2048..=6144;
     null_move_reduction_per_ply = 340 in 128..=512;
     null_move_surplus_per_ply = 170 in 60..=400;
     null_move_verification_depth = 14 in 8..=24;
 
-    probcut_depth = 5 in 5..=12;
-    probcut_margin = 210 in 100..=400;
-    probcut_improving = 45 in 0..=100;
-
     internal_reduction_depth = 4 in 2..=10;
     hindsight_reduction = 3 in 1..=8;
 
-    late_move_base = 5 in 1..=12;
+    late_move_base = 6 in 1..=12;
     futility_depth = 8 in 0..=14;
-    futility_base = 95 in 30..=300;
-    futility_per_ply = 80 in 30..=200;
+    futility_base = 70 in 30..=300;
+    futility_per_ply = 74 in 30..=200;
     history_pruning_depth = 5 in 0..=8;
     history_pruning_per_ply = 2600 in 500..=6000;
     quiet_exchange_per_ply_squared = 22 in 5..=60;
     noisy_exchange_per_ply = 90 in 30..=200;
-    quiescence_futility = 200 in 40..=400;
+    noisy_exchange_history = 28 in 0..=80;
+    quiescence_futility = 210 in 40..=400;
     quiescence_exchange = 30 in 0..=120;
     quiescence_widest_gap = 150 in 0..=1200;
 
-    singular_depth = 6 in 4..=12;
+    singular_depth = 5 in 4..=12;
     singular_margin_sixteenths = 19 in 6..=48;
-    double_extension_margin = 14 in 0..=60;
+    double_extension_margin = 10 in 0..=60;
     double_extension_limit = 8 in 0..=14;
 
     reduction_base = 950 in 0..=1600;
-    reduction_scale = 430 in 200..=700;
+    reduction_scale = 405 in 200..=700;
     reduction_noisy = 1000 in 0..=2048;
     reduction_on_pv = 1300 in 0..=2048;
     reduction_expected_cut = 1400 in 0..=2560;
     reduction_not_improving = 750 in 0..=1536;
     reduction_noisy_table_move = 750 in 0..=1536;
+    reduction_table_fails_low = 500 in 0..=1536;
     reduction_check = 850 in 0..=2048;
     reduction_killer = 700 in 0..=1536;
     reduction_frequent_cutoffs = 850 in 0..=1536;
-    reduction_quiet_history = 160 in 50..=500;
+    reduction_quiet_history = 185 in 50..=500;
     reduction_noisy_history = 200 in 0..=500;
     deeper_margin = 40 in 10..=120;
     shallower_margin = 8 in 0..=30;
 
-    history_bonus_per_ply = 190 in 80..=400;
+    history_bonus_per_ply = 265 in 80..=400;
     history_bonus_offset = 60 in 0..=80;
-    history_bonus_limit = 1300 in 500..=2048;
-    history_malus_per_ply = 190 in 80..=400;
+    history_bonus_limit = 1750 in 500..=2048;
+    history_malus_per_ply = 240 in 80..=400;
     history_malus_offset = 50 in 0..=80;
-    history_malus_limit = 1100 in 500..=2048;
+    history_malus_limit = 1050 in 500..=2048;
     history_refutation_percent = 85 in 0..=150;
     history_evaluation_swing = 2 in 0..=12;
     history_evaluation_tempo = 30 in 0..=80;
     ordering_victim_weight = 10 in 4..=13;
-    ordering_check = 5500 in 0..=12000;
-    ordering_escape = 4500 in 0..=12000;
+    ordering_check = 6300 in 0..=12000;
+    ordering_escape = 5500 in 0..=12000;
     ordering_exchange_divisor = 40 in 15..=120;
 
     correction_pawn_weight = 50 in 0..=150;
     correction_non_pawn_weight = 55 in 0..=150;
-    correction_continuation_weight = 45 in 0..=150;
+    correction_continuation_weight = 50 in 0..=150;
 
     time_horizon = 25 in 12..=30;
     time_soft_percent = 63 in 40..=120;

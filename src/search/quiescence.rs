@@ -9,6 +9,7 @@ use super::{
     params::*,
     picker::Picker,
     score::{self, Window},
+    selectivity::tempered_fail_high,
     table::Entry,
     thread::{Mode, Search, Searched},
 };
@@ -44,8 +45,11 @@ impl<M: Mode> Search<'_, M> {
         }
 
         let table_move = entry.and_then(|entry| entry.best_move);
-        let (score, best_move) =
+        let (mut score, best_move) =
             self.search_noisy::<N>(position, ply, window, value, table_move)?;
+        if M::IS_SELECTIVE && score >= window.beta {
+            score = tempered_fail_high(score, window.beta, 1);
+        }
         // Never exact: the quiet moves were not looked at.
         let bound = Some(if score >= window.beta { Bound::Lower } else { Bound::Upper });
         let evaluation = value.map(|value| value.raw);

@@ -6,8 +6,11 @@ use super::{MAX_PLY, Score, params::*, score::is_decisive};
 pub const PLY: i32 = 1024;
 
 /// How far above beta the evaluation must be for a node to be given up without a search.
-pub fn reverse_futility_margin(depth: i32, improving: bool) -> Score {
-    reverse_futility_per_ply() * depth - reverse_futility_improving() * i32::from(improving)
+pub fn reverse_futility_margin(depth: i32, improving: bool, opponent_slipped: bool) -> Score {
+    let margin = (reverse_futility_per_ply() + reverse_futility_per_ply_squared() * depth) * depth
+        - reverse_futility_improving() * i32::from(improving)
+        - reverse_futility_opponent_slipped() * i32::from(opponent_slipped);
+    margin.max(0)
 }
 
 /// How far above beta the evaluation must be for a null move to be worth a try.
@@ -20,10 +23,6 @@ pub fn null_move_plies(depth: i32, surplus: Score) -> i32 {
         + (surplus / null_move_surplus_per_ply()).min(3)
 }
 
-pub fn probcut_threshold(beta: Score, improving: bool) -> Score {
-    beta + probcut_margin() - probcut_improving() * i32::from(improving)
-}
-
 /// The number of moves after which the remaining quiet ones are skipped.
 pub fn late_move_limit(depth: i32, improving: bool) -> i32 {
     (late_move_base() + depth * depth) >> i32::from(!improving)
@@ -34,13 +33,14 @@ pub fn futility_margin(depth: i32) -> Score {
     futility_base() + futility_per_ply() * depth
 }
 
-/// The worst exchange that is still searched.
-pub fn exchange_threshold(is_noisy: bool, depth: i32, reduced_depth: i32) -> Score {
-    if is_noisy {
-        -noisy_exchange_per_ply() * depth
-    } else {
-        -quiet_exchange_per_ply_squared() * reduced_depth * reduced_depth
-    }
+/// The worst exchange that is still searched, after a quiet move.
+pub fn quiet_exchange_threshold(reduced_depth: i32) -> Score {
+    -quiet_exchange_per_ply_squared() * reduced_depth * reduced_depth
+}
+
+/// The same for a noisy move, which may lose more if it has often worked.
+pub fn noisy_exchange_threshold(depth: i32, history: i32) -> Score {
+    -noisy_exchange_per_ply() * depth - noisy_exchange_history() * history / 1024
 }
 
 /// A table move is singular if no other comes within this of its score.
@@ -95,6 +95,11 @@ mod tests {
         }
         let mate = crate::search::score::mate_in(3);
         assert_eq!(tempered_fail_high(mate, 20, 1), mate);
+    }
+
+    #[test]
+    fn reverse_futility_never_cuts_below_beta() {
+        assert!((1..=MAX_PLY as i32).all(|depth| reverse_futility_margin(depth, true, true) >= 0));
     }
 
     #[test]
