@@ -2,4 +2,4 @@
 
 use super::WinModel;
 
-pub const MODEL: WinModel = WinModel { even_chance: [227.5, 66.0], spread: [55.8, 85.2] };
+pub const MODEL: WinModel = WinModel { even_chance: [268.8, 68.9], spread: [61.9, 80.9] };
