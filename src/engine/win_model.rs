@@ -2,4 +2,4 @@
 
 use super::WinModel;
 
-pub const MODEL: WinModel = WinModel { even_chance: [268.8, 68.9], spread: [61.9, 80.9] };
+pub const MODEL: WinModel = WinModel { even_chance: [251.5, 85.5], spread: [58.8, 83.8] };

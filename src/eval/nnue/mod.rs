@@ -1,5 +1,8 @@
 //! The efficiently updatable network: 768 inputs, one hidden layer seen from each side, and an
 //! output for each range of piece counts.
+//!
+//! `default.nnue` is the embedded network. It was trained on Derakht's own games alone, and
+//! `docs/training.md` lists those games and the commands under "The embedded network".
 
 mod accumulator;
 mod features;
