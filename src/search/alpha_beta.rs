@@ -72,7 +72,7 @@ impl<M: Mode> Search<'_, M> {
             None => {}
         }
         if query.excluded.is_none() && best.is_searched {
-            self.store::<N>(&node, &best, query.window.bound(best.score));
+            self.store::<N>(&node, &best);
         }
         Ok(best.score)
     }
@@ -167,7 +167,7 @@ impl<M: Mode> Search<'_, M> {
     }
 
     #[inline(always)]
-    fn store<N: NodeKind>(&mut self, node: &Node, best: &Best, bound: Bound) {
+    fn store<N: NodeKind>(&mut self, node: &Node, best: &Best) {
         // With moves left out, the root's score is not the position's.
         if N::IS_ROOT && self.root_moves.candidates().count() < node.position.count_moves() {
             return;
@@ -175,7 +175,7 @@ impl<M: Mode> Search<'_, M> {
         let entry = Entry {
             best_move: best.mv,
             score: best.score,
-            bound: Some(bound),
+            bound: Some(node.query.window.bound(best.score)),
             depth: node.query.depth,
             evaluation: node.evaluation.map(|value| value.raw),
             was_on_pv: node.was_on_pv,
