@@ -21,6 +21,8 @@ const LONGEST_CLOCK: Duration = Duration::from_secs(1 << 30);
 const LONGEST_HORIZON: u32 = 30;
 /// No move takes more of the clock than this.
 const GREATEST_SHARE: f64 = 0.75;
+/// Doubt buys no time from this last part of the clock, since a busy machine can stall that long.
+const RESERVE: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Budget {
@@ -41,9 +43,10 @@ impl Budget {
         let per_move = (available + later).max(available / 4.0) / horizon;
         // The moves up to a time control must all be paid for, however long this one takes.
         let owed = if clock.moves_to_go.is_some() { (-later).clamp(0.0, available) } else { 0.0 };
-        let hard =
-            (per_move * percent(time_hard_percent())).min((available - owed) * GREATEST_SHARE);
-        let soft = (per_move * percent(time_soft_percent())).min(hard);
+        let most = (available - owed) * GREATEST_SHARE;
+        let soft = (per_move * percent(time_soft_percent())).min(most);
+        let spare = available - seconds(RESERVE);
+        let hard = (per_move * percent(time_hard_percent())).min(most).min(spare).max(soft);
         Self { soft: Duration::from_secs_f64(soft), hard: Duration::from_secs_f64(hard) }
     }
 }
@@ -107,6 +110,26 @@ mod tests {
             let spent = Budget::new(clock).hard + clock.overhead;
             assert!(spent <= clock.remaining, "{moves_to_go} moves to go");
             clock.remaining -= spent;
+        }
+    }
+
+    #[test]
+    fn a_run_of_doubtful_moves_leaves_the_reserve() {
+        for (remaining, increment) in [(2000, 20), (8000, 80), (1000, 300), (60_000, 1000)] {
+            let mut clock = clock(remaining, increment, None);
+            for _ in 0..300 {
+                clock.remaining -= Budget::new(clock).hard;
+                assert!(clock.remaining >= RESERVE, "{clock:?}");
+                clock.remaining += clock.increment;
+            }
+        }
+    }
+
+    #[test]
+    fn within_the_reserve_a_move_gets_its_plain_share_and_no_more() {
+        for (increment, moves_to_go) in [(0, None), (20, None), (0, Some(1)), (0, Some(10))] {
+            let Budget { soft, hard } = Budget::new(clock(200, increment, moves_to_go));
+            assert!(!soft.is_zero() && hard == soft, "{increment} {moves_to_go:?}");
         }
     }
 
