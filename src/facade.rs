@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use crate::{
     chess::{Castling, Game, Position},
-    engine::{self, Material, ReportedScore, Request},
+    engine::{self, ReportedScore, Request},
     search::{Limits, Signals},
 };
 
@@ -106,7 +106,7 @@ impl Engine {
         let outcome = self.engine.search(request, &mut ());
         Analysis {
             moves: outcome.best.moves.iter().map(|&mv| game.position().uci(mv)).collect(),
-            score: ReportedScore::new(outcome.best.score, Material::of(game.position())),
+            score: ReportedScore::new(outcome.best.score, self.engine.scale(game.position())),
             depth: outcome.best.depth as u32,
             nodes: outcome.nodes,
         }

@@ -12,6 +12,7 @@ mod client;
 mod engine;
 mod eval;
 mod facade;
+mod files;
 pub mod game_tree;
 mod perft;
 mod search;

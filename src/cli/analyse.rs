@@ -14,7 +14,8 @@ use super::{
 };
 use crate::{
     chess::{Diagram, Game, Position},
-    engine::{Material, ReportedScore, Request},
+    engine::{ReportedScore, Request},
+    eval::Scale,
     search::{Bound, Limits, Line, MAX_LINES, Observer, Progress, Signals},
 };
 
@@ -50,20 +51,21 @@ pub fn run(args: &Args, out: &mut (dyn Write + Send)) -> Result<()> {
     if let Some(lines) = args.lines {
         engine.set_option("MultiPV", lines.to_string().as_bytes())?;
     }
+    let scale = engine.scale(position);
     let signals = &*stop_on_interrupt()?;
     let limits = args.limits.or(Limits::default());
     let request =
         Request { game: &game, limits, root_moves: &[], signals, stopwatch: &Instant::now() };
 
     if args.json {
-        let mut rows = JsonRows { position, rows: Vec::new(), last_batch: 0 };
+        let mut rows = JsonRows { position, scale, rows: Vec::new(), last_batch: 0 };
         let outcome = engine.search(request, &mut rows);
         let best_move = outcome.best.moves.first();
         let analysis = json!({
             "fen": position.fen(),
             "best_move": best_move.map(|&mv| position.uci(mv)),
             "best_move_san": best_move.map(|&mv| position.san(mv)),
-            "score": score_json(ReportedScore::new(outcome.best.score, Material::of(position))),
+            "score": score_json(ReportedScore::new(outcome.best.score, scale)),
             "depth": outcome.best.depth,
             "nodes": outcome.nodes,
             "lines": rows.rows[rows.last_batch..],
@@ -80,20 +82,20 @@ pub fn run(args: &Args, out: &mut (dyn Write + Send)) -> Result<()> {
     }
     writeln!(out, "{mover} to move. Scores are in pawns, for {mover}.\n")?;
     writeln!(out, "depth    score        nodes  seconds  line")?;
-    let mut rows = TextRows { position, out, signals, written: Ok(()) };
+    let mut rows = TextRows { position, scale, out, signals, written: Ok(()) };
     let best = engine.search(request, &mut rows).best;
     rows.written?;
     Ok(writeln!(
         out,
         "\nBest move: {} ({})",
         position.san(best.moves[0]),
-        shown_score(&best, position)
+        shown_score(&best, scale)
     )?)
 }
 
-fn shown_score(line: &Line, position: &Position) -> String {
+fn shown_score(line: &Line, scale: Scale) -> String {
     let bound = if line.bound == Bound::Lower { "≥" } else { "" };
-    match ReportedScore::new(line.score, Material::of(position)) {
+    match ReportedScore::new(line.score, scale) {
         ReportedScore::Centipawns(0) => format!("{bound}0.00"),
         ReportedScore::Centipawns(value) => format!("{bound}{:+.2}", f64::from(value) / 100.0),
         ReportedScore::Mate(moves) => format!("{bound}#{moves}"),
@@ -102,6 +104,7 @@ fn shown_score(line: &Line, position: &Position) -> String {
 
 struct TextRows<'a> {
     position: &'a Position,
+    scale: Scale,
     out: &'a mut (dyn Write + Send),
     signals: &'a Signals,
     written: io::Result<()>,
@@ -112,7 +115,7 @@ impl Observer for TextRows<'_> {
         let (nodes, seconds) = (progress.nodes, progress.elapsed.as_secs_f64());
         for (index, line) in progress.lines.iter().enumerate() {
             let (score, moves) =
-                (shown_score(line, self.position), self.position.numbered_san(&line.moves));
+                (shown_score(line, self.scale), self.position.numbered_san(&line.moves));
             let written = match index {
                 0 => writeln!(
                     self.out,
@@ -131,6 +134,7 @@ impl Observer for TextRows<'_> {
 
 struct JsonRows<'a> {
     position: &'a Position,
+    scale: Scale,
     rows: Vec<Value>,
     /// Where the rows of the latest iteration begin.
     last_batch: usize,
@@ -143,7 +147,7 @@ impl Observer for JsonRows<'_> {
             json!({
                 "depth": line.depth,
                 "rank": rank,
-                "score": score_json(ReportedScore::new(line.score, Material::of(self.position))),
+                "score": score_json(ReportedScore::new(line.score, self.scale)),
                 "exact": line.bound == Bound::Exact,
                 "nodes": progress.nodes,
                 "time_ms": progress.elapsed.as_millis() as u64,

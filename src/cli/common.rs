@@ -1,7 +1,6 @@
 //! Arguments and plumbing that several subcommands share.
 
 use std::{
-    io::Write,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -29,15 +28,20 @@ pub struct EvaluationArgs {
 impl EvaluationArgs {
     pub fn load(&self) -> Result<Evaluation> {
         Ok(match &self.eval_file {
-            Some(path) => Evaluation::Network(Arc::new(load_network(path)?)),
+            Some(path) => Evaluation::Network(load_network(path)?),
             None if self.heuristic => Evaluation::Heuristic,
             None => Settings::default().evaluation(),
         })
     }
 }
 
-pub fn load_network(path: &Path) -> Result<Network> {
-    Network::load(path).with_context(|| format!("cannot load the network {}", path.display()))
+/// The word `embedded` names the network that is compiled in, and `./embedded` a file.
+pub fn load_network(path: &Path) -> Result<Arc<Network>> {
+    if path.as_os_str() == "embedded" {
+        return Ok(Network::embedded());
+    }
+    let cannot_load = || format!("cannot load the network {}", path.display());
+    Ok(Arc::new(Network::load(path).with_context(cannot_load)?))
 }
 
 #[derive(clap::Args)]
@@ -67,38 +71,6 @@ pub fn stop_on_interrupt() -> Result<Arc<Signals>> {
     let handled = signals.clone();
     ctrlc::set_handler(move || handled.stop()).context("cannot catch Ctrl-C")?;
     Ok(signals)
-}
-
-/// A file that is only ever replaced whole.
-pub struct AtomicFile<'a>(&'a Path);
-
-impl<'a> AtomicFile<'a> {
-    /// Fails now, rather than after hours of work, if the file cannot be written.
-    pub fn new(path: &'a Path) -> Result<Self> {
-        let is_special = path.metadata().is_ok_and(|metadata| !metadata.is_file());
-        anyhow::ensure!(!is_special, "cannot write {}: not a regular file", path.display());
-        let file = Self(path);
-        file.temporary().with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(file)
-    }
-
-    pub fn replace(&self, bytes: &[u8]) -> Result<()> {
-        let replace = || -> std::io::Result<()> {
-            let mut temporary = self.temporary()?;
-            temporary.write_all(bytes)?;
-            temporary.as_file().sync_all()?;
-            temporary.persist(self.0)?;
-            Ok(())
-        };
-        replace().with_context(|| format!("cannot write {}", self.0.display()))
-    }
-
-    fn temporary(&self) -> std::io::Result<tempfile::NamedTempFile> {
-        let folder = self.0.parent().filter(|folder| *folder != Path::new(""));
-        // Created by hand, so that it gets ordinary permissions and not a secret's.
-        tempfile::Builder::new()
-            .make_in(folder.unwrap_or(Path::new(".")), |path| std::fs::File::create_new(path))
-    }
 }
 
 /// Reads a FEN, `startpos`, or nothing for the start position. Chess960 is detected.

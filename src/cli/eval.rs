@@ -1,6 +1,6 @@
 //! `derakht eval`
 
-use std::{io::Write, path::PathBuf, sync::Arc};
+use std::{io::Write, path::PathBuf};
 
 use anyhow::Result;
 
@@ -21,7 +21,7 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let position = &read_position(&args.fen.join(" "))?;
     let network = &match &args.eval_file {
-        Some(path) => Arc::new(load_network(path)?),
+        Some(path) => load_network(path)?,
         None => Network::embedded(),
     };
     Ok(writeln!(out, "{}", Explanation { position, network })?)

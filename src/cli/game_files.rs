@@ -1,17 +1,19 @@
 //! The game files that the learning commands read and append to.
 
 use std::{
+    collections::HashSet,
     fs::File,
+    io::Write,
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use super::{
-    common::AtomicFile,
-    progress::{Progress, note},
+use super::progress::{Progress, note};
+use crate::{
+    files::{Kind, Output},
+    training::games::{Count, GameReader, GameWriter, ScoredGame},
 };
-use crate::training::games::{GameReader, GameWriter, ScoredGame};
 
 #[derive(clap::Args)]
 pub struct GameFiles {
@@ -20,26 +22,65 @@ pub struct GameFiles {
     files: Vec<PathBuf>,
 }
 
-pub fn open_for_appending(path: &Path) -> Result<GameWriter> {
-    let writer =
-        GameWriter::open(path).with_context(|| format!("cannot append to {}", path.display()))?;
+pub fn open_for_appending(path: &Path, visit: impl FnMut(&ScoredGame)) -> Result<GameWriter> {
+    let writer = GameWriter::open(path, visit)?;
     if writer.torn_bytes > 0 {
         note(format!("Cut off an unfinished game of {} bytes.", writer.torn_bytes));
     }
     Ok(writer)
 }
 
+pub fn refuse_input_as_output(inputs: &[PathBuf], output: &Path) -> Result<()> {
+    let is_input =
+        |target| inputs.iter().any(|file| file.canonicalize().is_ok_and(|f| f == target));
+    ensure!(
+        !output.canonicalize().is_ok_and(is_input),
+        "{} is an input, and would be overwritten",
+        output.display()
+    );
+    Ok(())
+}
+
+/// A file that takes each game only once.
+pub struct Collection {
+    writer: GameWriter,
+    fingerprints: HashSet<u64>,
+    repeats: u64,
+}
+
+impl Collection {
+    pub fn open(path: &Path) -> Result<Self> {
+        let mut fingerprints = HashSet::new();
+        let writer = open_for_appending(path, |game| _ = fingerprints.insert(game.fingerprint()))?;
+        Ok(Self { writer, fingerprints, repeats: 0 })
+    }
+
+    pub fn add(&mut self, game: &ScoredGame) -> Result<()> {
+        if self.fingerprints.insert(game.fingerprint()) {
+            self.writer.append(game)?;
+        } else {
+            self.repeats += 1;
+        }
+        Ok(())
+    }
+
+    /// Says what was `done`, and returns how many games were offered.
+    pub fn finish(mut self, done: &str, out: &mut dyn Write) -> Result<u64> {
+        self.writer.sync()?;
+        let Count { games, positions } = self.writer.added;
+        writeln!(out, "{done} {games} games with {positions} trainable positions.")?;
+        if self.repeats > 0 {
+            writeln!(out, "Skipped {} that repeat a stored game.", self.repeats)?;
+        }
+        Ok(games + self.repeats)
+    }
+}
+
 impl GameFiles {
     /// A file to write to, unless that would overwrite one of these.
-    pub fn output<'a>(&self, path: &'a Path) -> Result<AtomicFile<'a>> {
-        let is_input =
-            |target| self.files.iter().any(|file| file.canonicalize().is_ok_and(|f| f == target));
-        anyhow::ensure!(
-            !path.canonicalize().is_ok_and(is_input),
-            "{} is an input, and would be overwritten",
-            path.display()
-        );
-        AtomicFile::new(path)
+    pub fn output(&self, path: &Path, kind: Kind) -> Result<Output> {
+        refuse_input_as_output(&self.files, path)?;
+        Ok(Output::new(path, kind)?)
     }
 
     pub fn for_each_game(&self, mut visit: impl FnMut(&ScoredGame)) -> Result<()> {
@@ -51,8 +92,8 @@ impl GameFiles {
             let mut counted = 0;
             while let Some(game) = reader.next_game().with_context(|| cannot_read(path))? {
                 visit(&game);
-                progress.advance(reader.whole_bytes() - counted);
-                counted = reader.whole_bytes();
+                progress.advance(reader.offset() - counted);
+                counted = reader.offset();
             }
             if reader.torn_bytes() > 0 {
                 let message =

@@ -10,7 +10,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::{game_files::open_for_appending, progress::Progress};
+use super::{common::EvaluationArgs, game_files::Collection, progress::Progress};
 use crate::training::import::{Importer, Unusable};
 
 /// Append the scored games of OpenBench, fastchess or cutechess to a file of training data
@@ -28,6 +28,8 @@ pub struct Args {
     /// Keep only the scores of the engine with this name
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
+    #[command(flatten, next_help_heading = "What played the games")]
+    evaluation: EvaluationArgs,
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
@@ -36,10 +38,9 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     for path in &args.files {
         path.metadata().with_context(|| cannot_read(path))?;
     }
-    let mut writer = open_for_appending(&args.out)?;
-    let cannot_write = || format!("cannot append to {}", args.out.display());
-    let mut importer = Importer { player: args.player.as_deref() };
-    let (mut games, mut positions, mut skipped) = (0, 0, BTreeMap::<_, u64>::new());
+    let evaluation = &args.evaluation.load()?;
+    let mut importer = Importer { player: args.player.as_deref(), evaluation };
+    let (mut collection, mut skipped) = (Collection::open(&args.out)?, BTreeMap::<_, u64>::new());
 
     let progress = Progress::open_ended("games");
     let imported = args.files.iter().try_for_each(|path| {
@@ -54,20 +55,15 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
                 Err(error) => return Err(error).with_context(|| cannot_read(path)),
             };
             match game {
-                Ok(game) => {
-                    writer.append(&game).with_context(cannot_write)?;
-                    games += 1;
-                    positions += game.trainable_count();
-                }
+                Ok(game) => collection.add(&game)?,
                 Err(reason) => *skipped.entry(reason).or_default() += 1,
             }
             progress.advance(1);
         }
     });
     drop(progress);
-    writer.sync().with_context(cannot_write)?;
 
-    writeln!(out, "Imported {games} games with {positions} trainable positions.")?;
+    let games = collection.finish("Imported", out)?;
     for (reason, count) in &skipped {
         writeln!(out, "Skipped {count} {reason}.")?;
     }

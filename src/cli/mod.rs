@@ -8,8 +8,10 @@ mod complexity;
 mod eval;
 mod game_files;
 mod import;
+mod matches;
 mod perft;
 mod progress;
+mod salvage;
 mod search_args;
 mod selfplay;
 mod suite;
@@ -48,8 +50,10 @@ enum Command {
     Complexity(complexity::Args),
     Bench(bench::Args),
     Eval(eval::Args),
+    Match(matches::Args),
     Selfplay(selfplay::Args),
     Import(import::Args),
+    Salvage(salvage::Args),
     Tune(tune::Args),
     Train(train::Args),
     Calibrate(calibrate::Args),
@@ -87,8 +91,10 @@ fn execute(command: Command) -> anyhow::Result<()> {
         Command::Complexity(args) => complexity::run(&args, out),
         Command::Bench(args) => bench::run(&args, out),
         Command::Eval(args) => eval::run(&args, out),
+        Command::Match(args) => matches::run(&args, out),
         Command::Selfplay(args) => selfplay::run(&args, out),
         Command::Import(args) => import::run(&args, out),
+        Command::Salvage(args) => salvage::run(&args, out),
         Command::Tune(args) => tune::run(&args, out),
         Command::Train(args) => train::run(&args, out),
         Command::Calibrate(args) => calibrate::run(&args, out),

@@ -19,12 +19,12 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(total: u64, unit: &'static str) -> Self {
-        Self::start(ProgressBar::new(total), "{bar:20} {status}", unit)
+        Self::start(ProgressBar::new(total), "{bar:20} {prefix}{status}{msg}", unit)
     }
 
     /// For a job of unknown size.
     pub fn open_ended(unit: &'static str) -> Self {
-        Self::start(ProgressBar::no_length(), "{spinner} {status}", unit)
+        Self::start(ProgressBar::no_length(), "{spinner} {prefix}{status}{msg}", unit)
     }
 
     fn start(bar: ProgressBar, template: &str, unit: &'static str) -> Self {
@@ -39,14 +39,26 @@ impl Progress {
         }
     }
 
+    /// Puts a text before the counts.
+    pub fn titled(self, title: String) -> Self {
+        self.bar.set_prefix(title);
+        self
+    }
+
+    /// Puts a text after the counts.
+    pub fn remark(&self, text: String) {
+        self.bar.set_message(text);
+    }
+
     pub fn advance(&self, amount: u64) {
         self.bar.inc(amount);
         let Some(last_line) = &self.last_line else { return };
         let mut last_line = last_line.lock().unwrap_or_else(PoisonError::into_inner);
         if last_line.elapsed() >= PLAIN_INTERVAL {
             *last_line = Instant::now();
-
-            note(status(self.bar.position(), self.bar.length(), self.bar.elapsed(), self.unit));
+            let bar = &self.bar;
+            let status = status(bar.position(), bar.length(), bar.elapsed(), self.unit);
+            note(format_args!("{}{status}{}", bar.prefix(), bar.message()));
         }
     }
 
@@ -65,6 +77,10 @@ impl Drop for Progress {
 /// Writes a line to stderr. Unlike `eprintln!`, it does not panic when nobody is reading.
 pub fn note(line: impl std::fmt::Display) {
     let _ = writeln!(std::io::stderr(), "{line}");
+}
+
+pub fn shown_loss(loss: Option<f64>) -> String {
+    loss.map_or("none".to_owned(), |loss| format!("{loss:.6}"))
 }
 
 fn status(done: u64, total: Option<u64>, elapsed: Duration, unit: &str) -> String {

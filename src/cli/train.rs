@@ -1,17 +1,18 @@
 //! `derakht train`
 
-use std::{io::Write, path::PathBuf, time::Instant};
+use std::{io::Write, path::PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use clap::value_parser;
 
 use super::{
     common::{ThreadArgs, load_network},
     game_files::GameFiles,
-    progress::Progress,
+    progress::{Progress, shown_loss},
 };
 use crate::{
-    eval::nnue::check_width,
-    training::trainer::{Dataset, Model, Recipe, Targets, Trainer},
+    eval::nnue::{Experience, Inputs, Network, Shape},
+    training::trainer::{Dataset, Epoch, Model, Recipe, Targets, Trainer},
 };
 
 const DEFAULT_WIDTH: usize = 256;
@@ -20,37 +21,43 @@ const TOLERATED_QUANTISATION_ERROR: f32 = 15.0;
 
 /// Train a network on games
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  derakht train games.vf --out new.nnue --epochs 20 --width 128")]
+#[command(
+    after_help = "A flag with no default here gets one that suits how much the first network has learnt.\n\n\
+    Examples:\n  derakht train games.vf --out new.nnue --width 128\n  derakht train games.vf --from embedded --out new.nnue"
+)]
 pub struct Args {
     #[command(flatten)]
     games: GameFiles,
     /// The network file, which is replaced whole after each epoch
     #[arg(long, value_name = "NET")]
     out: PathBuf,
-    /// Passes over the games
-    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
-    epochs: u32,
+    /// Start from this network, or from `embedded`, instead of from random weights
+    #[arg(long, value_name = "NET")]
+    from: Option<PathBuf>,
     /// Hidden neurons: a multiple of 32, up to 1024 [default: 256, or that of --from]
     #[arg(long, value_name = "N")]
     width: Option<usize>,
-    /// Start from this network instead of from random weights; a greater --width widens it
-    #[arg(long, value_name = "NET")]
-    from: Option<PathBuf>,
+    /// Regions of the king that each have their own inputs [default: 1, or those of --from]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=i64::from(Inputs::REGIONS)))]
+    king_buckets: Option<u8>,
+    /// Passes over the games; with 0, --from is only grown into the new shape
+    #[arg(long, value_name = "N")]
+    epochs: Option<u32>,
     /// The rate at the start of the cosine decay
-    #[arg(long, value_name = "X", default_value_t = 0.008, value_parser = fraction)]
-    learning_rate: f32,
+    #[arg(long, value_name = "X", value_parser = fraction)]
+    learning_rate: Option<f32>,
     /// AdamW's weight decay
-    #[arg(long, value_name = "X", default_value_t = 0.02, value_parser = fraction)]
-    weight_decay: f32,
+    #[arg(long, value_name = "X", value_parser = fraction)]
+    weight_decay: Option<f32>,
     /// How strongly neighbouring squares are drawn to like weights; more games need less
-    #[arg(long, value_name = "X", default_value_t = 0.15, value_parser = fraction)]
-    smoothing: f32,
+    #[arg(long, value_name = "X", value_parser = fraction)]
+    smoothing: Option<f32>,
     /// How much of the target comes from the next ply's, and not from the search score
-    #[arg(long, value_name = "X", default_value_t = 0.5, value_parser = fraction)]
-    lookahead: f32,
+    #[arg(long, value_name = "X", value_parser = fraction)]
+    lookahead: Option<f32>,
     /// How much of the target is the game's result
-    #[arg(long, value_name = "X", default_value_t = 0.0, value_parser = fraction)]
-    result_share: f32,
+    #[arg(long, value_name = "X", value_parser = fraction)]
+    result_share: Option<f32>,
     /// Decides the first weights and the order of the positions
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -62,58 +69,106 @@ fn fraction(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|value| (0.0..=1.0).contains(value)).ok_or("it must be from 0 to 1")
 }
 
-pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
+impl Args {
+    fn targets(&self, suited: Targets) -> Targets {
+        Targets {
+            lookahead: self.lookahead.unwrap_or(suited.lookahead),
+            result_share: self.result_share.unwrap_or(suited.result_share),
+        }
+    }
+
+    fn recipe(&self, suited: Recipe) -> Recipe {
+        Recipe {
+            epochs: self.epochs.unwrap_or(suited.epochs),
+            learning_rate: self.learning_rate.unwrap_or(suited.learning_rate),
+            weight_decay: self.weight_decay.unwrap_or(suited.weight_decay),
+            smoothing: self.smoothing.unwrap_or(suited.smoothing),
+            ..suited
+        }
+    }
+
+    fn shape(&self, inputs: Inputs, width: usize) -> Result<Shape> {
+        let inputs = self.king_buckets.map_or(inputs, Inputs::with_king_buckets);
+        Ok(Shape::new(inputs, self.width.unwrap_or(width))?)
+    }
+
+    fn first_model(&self, rng: &mut fastrand::Rng) -> Result<(Model, Experience)> {
+        let Some(path) = &self.from else {
+            ensure!(self.epochs != Some(0), "--epochs 0 needs --from");
+            let shape = self.shape(Inputs::default(), DEFAULT_WIDTH)?;
+            return Ok((Model::random(shape, rng), Experience::default()));
+        };
+        let network = load_network(path)?;
+        let old = network.shape();
+        let model = (Model::from_network(&network)
+            .grown(self.shape(old.inputs, old.width())?, rng))
+        .with_context(|| {
+            let limit = "a warm start can only widen it and split its buckets";
+            format!("{} has {old}, and {limit}", path.display())
+        })?;
+        Ok((model, network.experience))
+    }
+}
+
+pub fn run(args: &Args, out: &mut (dyn Write + Send)) -> Result<()> {
     let mut rng = fastrand::Rng::with_seed(args.seed);
-    let model = first_model(args, &mut rng)?;
-
-    let (file, pool) = (args.games.output(&args.out)?, args.threads.pool()?);
-    let mut data = Dataset::default();
-    let targets = Targets { lookahead: args.lookahead, result_share: args.result_share };
+    let (model, experience) = args.first_model(&mut rng)?;
+    let file = args.games.output(&args.out, Network::FILE)?;
+    let (mut data, targets) =
+        (Dataset::default(), args.targets(Targets::suiting(experience.positions)));
     args.games.for_each_game(|game| data.add_game(game, targets))?;
-    let count = data.training.len();
-    ensure!(count > 0, "the files hold no trainable position");
+    let count = data.training.len() as u64;
+    ensure!(data.positions() > 0, "the files hold no trainable position");
+    ensure!(count > 0, "the files hold so few games that all are held out");
+    let recipe = args.recipe(Recipe::suiting(experience.positions, count, 0));
 
-    let Args { epochs, learning_rate, weight_decay, smoothing, .. } = *args;
-    let progress = Progress::new(u64::from(epochs) * count as u64, "samples");
+    let progress = Progress::new(u64::from(recipe.epochs) * count, "samples");
     // The network matters more than the log, so training goes on if nobody reads it.
     let mut log = |line: String| drop(progress.suspend(|| writeln!(out, "{line}")));
     log(format!("Training on {count} positions, with {} held out.", data.held_out.len()));
-    let recipe = Recipe { epochs, learning_rate, weight_decay, smoothing };
-    let mut trainer = pool.install(|| Trainer::new(data, recipe, model, rng));
-    for epoch in 1..=epochs {
-        let started = Instant::now();
-        let loss = pool.install(|| trainer.run_epoch(|batch| progress.advance(batch as u64)));
-        let rate = count as f64 / started.elapsed().as_secs_f64();
-        file.replace(&trainer.network().to_bytes())?;
-        let held_out = pool.install(|| trainer.held_out_loss());
-        let held_out = held_out.map_or("none".to_owned(), |loss| format!("{loss:.6}"));
-        log(format!("Epoch {epoch}: loss {loss:.6}, held out {held_out}, {rate:.0} samples/s"));
-    }
+    args.threads.pool()?.install(|| {
+        let experience = experience.after(if recipe.epochs > 0 { count } else { 0 });
+        let mut trainer = Trainer::new(data, recipe, (model, experience), rng);
+        let first = trainer.held_out_loss();
+        let (loss, held_out) = (shown_loss(trainer.training_loss()), shown_loss(first));
+        log(format!("At the start, loss {loss}, held out {held_out}"));
+        if recipe.epochs == 0 {
+            return Ok(file.replace(&trainer.network().to_bytes())?);
+        }
+        let mut last = first;
+        let finish = |Epoch { number, network, loss, held_out_loss, elapsed }| {
+            file.replace(&network.to_bytes())?;
+            last = held_out_loss;
+            let (held_out, rate) = (shown_loss(last), count as f64 / elapsed.as_secs_f64());
+            log(format!(
+                "Epoch {number}: loss {loss:.6}, held out {held_out}, {rate:.0} samples/s"
+            ));
+            anyhow::Ok(())
+        };
+        trainer.run(0, |batch| progress.advance(batch), finish)?;
 
-    let (mean, worst) = trainer.quantisation_error();
-    log(format!("Quantisation error: {mean:.1} on average, {worst:.1} at worst."));
-    ensure!(
-        mean <= TOLERATED_QUANTISATION_ERROR,
-        "{} was written, but rounding has spoilt it: try a lower --learning-rate",
-        args.out.display()
-    );
-    Ok(())
+        let (mean, worst) = trainer.quantisation_error();
+        log(format!("Quantisation error: {mean:.1} on average, {worst:.1} at worst."));
+        warning(first, last).into_iter().for_each(log);
+        ensure!(
+            mean <= TOLERATED_QUANTISATION_ERROR,
+            "{} was written, but rounding has spoilt it: try a lower --learning-rate",
+            args.out.display()
+        );
+        Ok(())
+    })
 }
 
-fn first_model(args: &Args, rng: &mut fastrand::Rng) -> Result<Model> {
-    let Some(path) = &args.from else {
-        let width = args.width.unwrap_or(DEFAULT_WIDTH);
-        check_width(width)?;
-        return Ok(Model::random(width, rng));
-    };
-    let model = Model::from_network(&load_network(path)?);
-    let width = args.width.unwrap_or(model.width());
-    check_width(width)?;
-    ensure!(
-        width >= model.width(),
-        "{} has width {}, and a warm start cannot narrow it",
-        path.display(),
-        model.width()
-    );
-    Ok(model.widened(width, rng))
+fn warning(first_loss: Option<f64>, last_loss: Option<f64>) -> Option<String> {
+    match first_loss.zip(last_loss) {
+        None => {
+            Some("Warning: no game is held out, so the result may be worse than the start.".into())
+        }
+        Some((first, last)) => (last > first).then(|| {
+            format!(
+                "Warning: the result is worse than the start. The held-out loss rose from \
+                 {first:.6} to {last:.6}: try more games, or a lower --learning-rate."
+            )
+        }),
+    }
 }

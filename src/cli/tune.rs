@@ -9,7 +9,7 @@ use super::{
     game_files::GameFiles,
     progress::{Progress, note},
 };
-use crate::training::tuner::{Samples, Tuner};
+use crate::training::tuner::{SOURCE, Samples, Tuner};
 
 /// Fit the heuristic's weights to games, and write them as Rust source
 #[derive(clap::Args)]
@@ -28,7 +28,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
-    let file = args.out.as_deref().map(|path| args.games.output(path)).transpose()?;
+    let file = args.out.as_deref().map(|path| args.games.output(path, SOURCE)).transpose()?;
     let mut samples = Samples::default();
     args.games.for_each_game(|game| samples.add_game(game))?;
     let count = samples.len();
@@ -51,7 +51,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         tuner.to_source()
     });
     match file {
-        Some(file) => file.replace(source.as_bytes()),
+        Some(file) => Ok(file.replace(source.as_bytes())?),
         None => Ok(out.write_all(source.as_bytes())?),
     }
 }

@@ -5,23 +5,21 @@ mod book;
 mod level;
 mod mate;
 mod options;
-mod settings;
-#[rustfmt::skip]
-mod win_model;
 mod paths;
 mod reported;
+mod settings;
 #[cfg(feature = "spsa")]
 pub mod spsa;
 
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
-pub use options::OPTIONS;
-pub use reported::{Chances, Material, ReportedScore, WinModel};
+pub use options::{OPTIONS, OptionError};
+pub use reported::{Chances, ReportedScore};
 pub use settings::Settings;
 
 use crate::{
     chess::{Game, Move, Position},
-    eval::Evaluation,
+    eval::{Evaluation, Scale},
     search::{
         Limits, Observer, OutOfMemory, Outcome, Progress, RootMoves, STACK_BYTES, Searcher,
         Signals, Stopwatch, Table, Tablebases, Task, Totals,
@@ -82,6 +80,11 @@ impl Engine {
         &self.settings
     }
 
+    /// What this engine's scores mean in a position.
+    pub fn scale(&self, position: &Position) -> Scale {
+        self.settings.evaluation().scale(position)
+    }
+
     /// Forgets all that earlier searches learnt.
     pub fn new_game(&mut self) {
         if !std::mem::replace(&mut self.is_fresh, true) {
@@ -136,7 +139,7 @@ impl Engine {
             root_moves: &RootMoves::new(request.game, request.root_moves, tablebases),
             lines,
             limits: request.limits,
-            contempt: Material::of(request.game.position()).score(self.settings.contempt),
+            contempt: self.scale(request.game.position()).score(self.settings.contempt),
             table: &self.table,
             tablebases,
             signals: request.signals,

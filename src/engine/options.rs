@@ -80,6 +80,12 @@ pub struct EngineOption {
     kind: Kind,
 }
 
+impl EngineOption {
+    pub fn is_called(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name)
+    }
+}
+
 const fn option(name: &'static str, kind: Kind) -> EngineOption {
     EngineOption { name, kind }
 }
@@ -151,7 +157,7 @@ impl Engine {
         if let Some(result) = super::spsa::set(name, &text) {
             return result.map(|()| None);
         }
-        let option = (OPTIONS.iter().find(|option| option.name.eq_ignore_ascii_case(name)))
+        let option = (OPTIONS.iter().find(|option| option.is_called(name)))
             .ok_or_else(|| OptionError::Unknown(name.to_owned()))?;
 
         let applied = match option.kind {

@@ -4,9 +4,8 @@
 
 use std::fmt;
 
-use super::win_model::MODEL;
 use crate::{
-    chess::Position,
+    eval::Scale,
     search::{Score, score},
 };
 
@@ -14,52 +13,6 @@ use crate::{
 const TABLEBASE_CENTIPAWNS: i32 = 20_000;
 /// Anything else stays well below that.
 const MOST_CENTIPAWNS: i32 = 15_000;
-
-/// The chance of winning as a logistic curve of the score. Each pair is for a bare ending and for a
-/// full board, and positions between get a blend by their material.
-#[derive(Clone, Copy, Debug)]
-pub struct WinModel {
-    /// The score at which half of all games are won.
-    pub even_chance: [f64; 2],
-    /// How much more multiplies the odds by e.
-    pub spread: [f64; 2],
-}
-
-/// Both sides' men, in pawns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Material(usize);
-
-impl Material {
-    const RANGE: (usize, usize) = (10, 78);
-
-    pub fn of(position: &Position) -> Self {
-        let board = position.board();
-        let minors = (board.knights() | board.bishops()).count();
-        let sum = board.pawns().count()
-            + 3 * minors
-            + 5 * board.rooks().count()
-            + 9 * board.queens().count();
-        Self(sum.clamp(Self::RANGE.0, Self::RANGE.1))
-    }
-
-    fn blend(self, [bare, full]: [f64; 2]) -> f64 {
-        bare + (full - bare) * (self.0 - Self::RANGE.0) as f64
-            / (Self::RANGE.1 - Self::RANGE.0) as f64
-    }
-
-    /// The search's score for some centipawns.
-    pub fn score(self, centipawns: i32) -> Score {
-        (f64::from(centipawns) * self.blend(MODEL.even_chance) / 100.0).round() as Score
-    }
-}
-
-impl WinModel {
-    pub fn win_chance(&self, score: Score, material: Material) -> f64 {
-        1.0 / (1.0
-            + ((material.blend(self.even_chance) - f64::from(score)) / material.blend(self.spread))
-                .exp())
-    }
-}
 
 /// A position's value for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,20 +24,19 @@ pub enum ReportedScore {
 }
 
 impl ReportedScore {
-    pub(crate) fn new(score: Score, material: Material) -> Self {
+    pub(crate) fn new(score: Score, scale: Scale) -> Self {
         if let Some(moves) = score::mate_moves(score) {
             Self::Mate(moves)
         } else if score::is_decisive(score) {
             let plies = score::TABLEBASE_WIN - score.abs();
             Self::Centipawns(score.signum() * (TABLEBASE_CENTIPAWNS - plies))
         } else {
-            let centipawns = (100.0 * f64::from(score) / material.blend(MODEL.even_chance)).round();
-            Self::Centipawns((centipawns as i32).clamp(-MOST_CENTIPAWNS, MOST_CENTIPAWNS))
+            Self::Centipawns(scale.centipawns(score).clamp(-MOST_CENTIPAWNS, MOST_CENTIPAWNS))
         }
     }
 
     /// The inverse of [`Self::new`], but for rounding.
-    pub(crate) fn to_score(self, material: Material) -> Score {
+    pub(crate) fn to_score(self, scale: Scale) -> Score {
         match self {
             Self::Mate(moves @ 1..) => score::mate_in(2 * moves.min(100) as usize - 1),
             Self::Mate(moves) => score::mated_in(2 * moves.unsigned_abs().min(100) as usize),
@@ -92,7 +44,7 @@ impl ReportedScore {
                 value.signum() * score::TABLEBASE_WIN
             }
             Self::Centipawns(value) => {
-                material.score(value).clamp(-score::MAX_EVALUATION, score::MAX_EVALUATION)
+                scale.score(value).clamp(-score::MAX_EVALUATION, score::MAX_EVALUATION)
             }
         }
     }
@@ -117,9 +69,9 @@ pub struct Chances {
 }
 
 impl Chances {
-    pub fn new(score: Score, material: Material) -> Self {
-        let [win, loss] = [score, -score]
-            .map(|score| (1000.0 * MODEL.win_chance(score, material)).round() as u32);
+    pub fn new(score: Score, scale: Scale) -> Self {
+        let [win, loss] =
+            [score, -score].map(|score| (1000.0 * scale.win_chance(score)).round() as u32);
         Self { win, draw: 1000 - win - loss, loss }
     }
 }
@@ -127,29 +79,30 @@ impl Chances {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::{
+        chess::Position,
+        eval::{Evaluation, Material, WinModel},
+    };
 
     #[test]
     fn a_hundred_centipawns_is_an_even_chance_and_a_draw_is_zero() {
-        for material in (10..=78).map(Material) {
-            let score = ReportedScore::Centipawns(100).to_score(material);
-            assert!((495..=505).contains(&Chances::new(score, material).win));
+        for scale in Material::all().map(|material| WinModel::default().scale(material)) {
+            let score = ReportedScore::Centipawns(100).to_score(scale);
+            assert!((495..=505).contains(&Chances::new(score, scale).win));
             assert!(matches!(
-                ReportedScore::new(score, material),
+                ReportedScore::new(score, scale),
                 ReportedScore::Centipawns(99..=101)
             ));
-            assert_eq!(ReportedScore::new(score::DRAW, material), ReportedScore::Centipawns(0));
+            assert_eq!(ReportedScore::new(score::DRAW, scale), ReportedScore::Centipawns(0));
         }
     }
 
     #[test]
     fn proven_results_are_certain_and_read_back() {
-        let material = Material(40);
+        let scale = Evaluation::Heuristic.scale(&Position::default());
         for score in [score::mate_in(5), score::mated_in(4), score::TABLEBASE_WIN] {
-            assert_eq!(ReportedScore::new(score, material).to_score(material), score);
-            assert_eq!(
-                Chances::new(score.abs(), material),
-                Chances { win: 1000, draw: 0, loss: 0 }
-            );
+            assert_eq!(ReportedScore::new(score, scale).to_score(scale), score);
+            assert_eq!(Chances::new(score.abs(), scale), Chances { win: 1000, draw: 0, loss: 0 });
         }
     }
 }

@@ -35,6 +35,7 @@ impl fmt::Display for Explanation<'_> {
 
         writeln!(f, "{}\n", Breakdown::of(position))?;
         writeln!(f, "What each piece adds to the network's score for White:\n\n{worths}\n")?;
+        writeln!(f, "This is {}.", self.network)?;
         write!(f, "Network: {whole:+} for White")?;
         if position.in_check() {
             write!(f, "\nThe side to move is in check, so a search would use neither value.")?;

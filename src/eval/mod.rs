@@ -3,18 +3,31 @@
 mod explanation;
 pub mod heuristic;
 pub mod nnue;
+mod win_model;
 
 use std::sync::Arc;
 
 pub use explanation::Explanation;
 use nnue::{Accumulators, Network};
+pub use win_model::{Material, Scale, WinModel};
 
 use crate::chess::{Changes, Position};
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq)]
 pub enum Evaluation {
     Heuristic,
     Network(Arc<Network>),
+}
+
+impl Evaluation {
+    /// What its scores mean in a position.
+    pub fn scale(&self, position: &Position) -> Scale {
+        let model = match self {
+            Self::Heuristic => WinModel::default(),
+            Self::Network(network) => network.experience.win_model,
+        };
+        model.scale(Material::of(position))
+    }
 }
 
 /// Evaluates the positions along one line of play, as a search walks up and down it.

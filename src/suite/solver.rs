@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 use crate::{
     chess::{Game, Move, Position},
     client::{Client, ClientError},
-    engine::{Engine, Material, ReportedScore, Request},
+    engine::{Engine, ReportedScore, Request},
+    eval::Scale,
     search::{Bound, Limits, Observer, Progress, Signals},
 };
 
@@ -46,7 +47,7 @@ impl Solver {
             Self::Own(engine) => {
                 engine.new_game();
                 let (game, stopwatch) = (&Game::new(position.clone()), &Instant::now());
-                let mut iterations = Iterations(Vec::new(), Material::of(position));
+                let mut iterations = Iterations(Vec::new(), engine.scale(position));
                 let request = Request { game, limits, root_moves: &[], signals, stopwatch };
                 let best = engine.search(request, &mut iterations).best;
                 if signals.is_stopped() {
@@ -58,7 +59,7 @@ impl Solver {
     }
 }
 
-struct Iterations(Vec<Iteration>, Material);
+struct Iterations(Vec<Iteration>, Scale);
 
 impl Observer for Iterations {
     fn lines(&mut self, progress: &Progress) {

@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 
 use super::games::ScoredGame;
 use crate::{
-    engine::{Material, WinModel},
+    eval::{Material, WinModel},
+    files::Kind,
     search::Score,
 };
 
 /// Beyond this nearly every game is decided, and the few upsets would bend the curve.
 const WIDEST_SCORE: Score = 600;
-/// Keeps a fit to very few games usable.
-const BOUNDS: (f64, f64) = (10.0, 1000.0);
+
+pub const SOURCE: Kind =
+    Kind { name: "the source of a win model", beginning: b"//! What the scores mean" };
 
 /// How often White lost, drew and won, by material and White's score.
 #[derive(Default)]
@@ -33,7 +35,7 @@ impl Results {
 
     fn surprise(&self, model: &WinModel) -> f64 {
         let surprise = |(&(material, score), counts): (&(Material, Score), &[u64; 3])| {
-            let [win, loss] = [score, -score].map(|score| model.win_chance(score, material));
+            let [win, loss] = [score, -score].map(|score| model.scale(material).win_chance(score));
             let chances = [loss, 1.0 - win - loss, win];
             counts
                 .iter()
@@ -46,14 +48,14 @@ impl Results {
 
     /// A compass search, which is ample for four numbers.
     pub fn fit(&self) -> WinModel {
-        let model = |[a, b, c, d]: [f64; 4]| WinModel { even_chance: [a, b], spread: [c, d] };
+        let (model, (lowest, highest)) = (WinModel::from_numbers, WinModel::RANGE.into_inner());
         let (mut values, mut step) = ([100.0; 4], 32.0);
         let mut least = self.surprise(&model(values));
         while step > 0.1 {
             let before = least;
             for (index, sign) in (0..values.len()).flat_map(|index| [(index, 1.0), (index, -1.0)]) {
                 let mut tried = values;
-                tried[index] = (tried[index] + sign * step).clamp(BOUNDS.0, BOUNDS.1);
+                tried[index] = (tried[index] + sign * step).clamp(lowest, highest);
                 let surprise = self.surprise(&model(tried));
                 if surprise < least {
                     (values, least) = (tried, surprise);
@@ -67,7 +69,7 @@ impl Results {
     }
 }
 
-/// The model as the text of `src/engine/win_model.rs`.
+/// The model as the text of `src/eval/win_model/fallback.rs`.
 pub fn to_source(WinModel { even_chance, spread }: WinModel) -> String {
     format!(
         "//! What the scores mean, as `derakht calibrate` wrote it.\n\nuse super::WinModel;\n\n\
@@ -86,16 +88,13 @@ mod tests {
         let mut results = Results::default();
         for material in random_positions(23, 400).iter().step_by(20).map(Material::of) {
             for score in (-500..=500).step_by(25) {
-                let [win, loss] =
-                    [score, -score].map(|s| (1e4 * truth.win_chance(s, material)).round() as u64);
+                let [win, loss] = [score, -score]
+                    .map(|s| (1e4 * truth.scale(material).win_chance(s)).round() as u64);
                 results.0.insert((material, score), [loss, 10_000 - win - loss, win]);
             }
         }
         let fitted = results.fit();
-        let pairs = [fitted.even_chance, fitted.spread]
-            .concat()
-            .into_iter()
-            .zip([truth.even_chance, truth.spread].concat());
+        let pairs = fitted.numbers().into_iter().zip(truth.numbers());
         assert!(
             pairs.into_iter().all(|(fitted, truth)| (fitted - truth).abs() < 1.0),
             "{fitted:?}"

@@ -8,7 +8,8 @@ use shakmaty::{ByColor, KnownOutcome};
 use super::games::{NO_SCORE, ScoredGame};
 use crate::{
     chess::{Castling, Move, Position},
-    engine::{Material, ReportedScore},
+    engine::ReportedScore,
+    eval::{Evaluation, Scale},
     text::decode,
 };
 
@@ -35,6 +36,8 @@ pub enum Unusable {
 pub struct Importer<'a> {
     /// Keeps only the scores of the engine with this name.
     pub player: Option<&'a str>,
+    /// The one that played, whose win model the printed scores went through.
+    pub evaluation: &'a Evaluation,
 }
 
 #[derive(Default)]
@@ -49,8 +52,8 @@ pub struct Movetext {
     position: Position,
     /// From the first move that has a score: the moves before that only make the start.
     moves: Vec<(Move, i16)>,
-    /// The material before the last move, which its score was reported by.
-    material: Material,
+    /// That of the position before the last move, which its score was reported on.
+    scale: Scale,
 }
 
 impl Movetext {
@@ -104,7 +107,7 @@ impl Visitor for Importer<'_> {
         }
         Continue(Movetext {
             position: game.start.clone(),
-            material: Material::of(&game.start),
+            scale: self.evaluation.scale(&game.start),
             moves: Vec::new(),
             game,
         })
@@ -116,7 +119,7 @@ impl Visitor for Importer<'_> {
         };
         text.skip_unscored_opening();
         text.moves.push((mv, NO_SCORE));
-        text.material = Material::of(&text.position);
+        text.scale = self.evaluation.scale(&text.position);
         text.position = text.position.after(mv);
         Continue(())
     }
@@ -127,7 +130,7 @@ impl Visitor for Importer<'_> {
             text.moves.last_mut().filter(|_| text.game.is_chosen[mover])
             && let Some(score) = read_score(&decode(comment.as_bytes()))
         {
-            *for_white = (mover.fold_wb(1, -1) * score.to_score(text.material)) as i16;
+            *for_white = (mover.fold_wb(1, -1) * score.to_score(text.scale)) as i16;
         }
         Continue(())
     }
@@ -175,7 +178,7 @@ mod tests {
 
     fn import(pgn: &str, player: Option<&str>) -> Imported {
         pgn_reader::Reader::new(pgn.as_bytes())
-            .read_game(&mut Importer { player })
+            .read_game(&mut Importer { player, evaluation: &Evaluation::Heuristic })
             .unwrap()
             .unwrap()
     }
@@ -185,7 +188,7 @@ mod tests {
         let scores =
             |game: &ScoredGame| game.moves.iter().map(|&(_, score)| score).collect::<Vec<_>>();
         let game = import(GAME, None).unwrap();
-        let even_chance = Material::of(&game.start).score(100) as i16;
+        let even_chance = Evaluation::Heuristic.scale(&game.start).score(100) as i16;
         assert!(game.start.fen().contains("/5P2/PPPPP1PP/RNBQKBNR b "));
         assert_eq!(scores(&game), [-even_chance, score::mated_in(2) as i16, NO_SCORE]);
         assert_eq!((game.trainable_count(), game.half_points()), (1, 0));

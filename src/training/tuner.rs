@@ -11,7 +11,15 @@ use super::{
     games::ScoredGame,
     sigmoid,
 };
-use crate::eval::heuristic::{self, FULL_SCALE, OPENING_PHASE, Tally, Term, WEIGHT_COUNT, WEIGHTS};
+use crate::{
+    eval::heuristic::{self, FULL_SCALE, OPENING_PHASE, Tally, Term, WEIGHT_COUNT, WEIGHTS},
+    files::Kind,
+};
+
+pub const SOURCE: Kind = Kind {
+    name: "the source of the heuristic's weights",
+    beginning: b"//! The heuristic's weights",
+};
 
 const BATCH: usize = 4096;
 /// In evaluation units a step.

@@ -9,9 +9,6 @@ use crate::{
     training::{openings::Openings, selfplay::Player},
 };
 
-/// Enough to tell a lopsided opening.
-const JUDGING_NODES: u64 = 2000;
-
 #[derive(Debug)]
 pub struct GenFens {
     count: u64,
@@ -44,7 +41,7 @@ impl GenFens {
 
     pub fn run(&self, evaluation: &Evaluation, output: &Output) -> anyhow::Result<()> {
         let openings = self.book.as_deref().map_or(Ok(Openings::Standard), Openings::read_book)?;
-        let mut player = Player::new(evaluation, JUDGING_NODES)?;
+        let mut player = Player::judge(evaluation)?;
         // OpenBench's workers have neighbouring seeds, which this keeps from being related.
         let mut rng = fastrand::Rng::with_seed(self.seed).fork();
         let fair =

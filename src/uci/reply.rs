@@ -7,7 +7,8 @@ use shakmaty::CastlingMode;
 use super::output::Output;
 use crate::{
     chess::Move,
-    engine::{Chances, Material, ReportedScore, bench::Speed},
+    engine::{Chances, ReportedScore, bench::Speed},
+    eval::Scale,
     search::{Bound, Line, Observer, Progress},
 };
 
@@ -15,7 +16,7 @@ pub struct Reporter<'a> {
     pub output: &'a Output,
     pub mode: CastlingMode,
     pub shows_wdl: bool,
-    pub material: Material,
+    pub scale: Scale,
 }
 
 impl Observer for Reporter<'_> {
@@ -65,9 +66,9 @@ impl Reporter<'_> {
             Bound::Lower => " lowerbound",
             Bound::Exact => "",
         };
-        write!(f, " score {}{bound}", ReportedScore::new(line.score, self.material))?;
+        write!(f, " score {}{bound}", ReportedScore::new(line.score, self.scale))?;
         if self.shows_wdl {
-            let Chances { win, draw, loss } = Chances::new(line.score, self.material);
+            let Chances { win, draw, loss } = Chances::new(line.score, self.scale);
             write!(f, " wdl {win} {draw} {loss}")?;
         }
         Ok(())
@@ -77,7 +78,7 @@ impl Reporter<'_> {
     pub fn game_over(&self, line: &Line) {
         self.output.send(format_args!(
             "info depth 0 score {}",
-            ReportedScore::new(line.score, self.material)
+            ReportedScore::new(line.score, self.scale)
         ));
     }
 }

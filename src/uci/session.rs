@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     chess::{Castling, Diagram, Game, Move},
-    engine::{Engine, Material, OPTIONS, Request, ResourceError, bench::Speed},
+    engine::{Engine, OPTIONS, Request, ResourceError, bench::Speed},
     eval::Explanation,
     perft,
     search::{Signals, Variation},
@@ -144,7 +144,7 @@ impl<'a> Session<'a> {
             output: self.output,
             mode: self.castling_mode(),
             shows_wdl: settings.shows_wdl,
-            material: Material::of(position),
+            scale: self.engine.scale(position),
         };
         let mut limits = go.limits(position.turn(), settings.move_overhead);
         let mut root_moves: Vec<Move> =

@@ -56,8 +56,10 @@ fn help_has_examples_and_version_names_the_network() {
 
 #[test]
 fn plain_compressed_and_utf_16_games_import_alike_and_train() {
-    let pgn = "[Result \"1-0\"]\n\ne4 {+0.31/14} e5 {-0.20/13} Nf3 {+0.25/14} 1-0\n\n".repeat(3)
-        + "[Result \"1-0\"]\n\n1. d4 d5 1-0\n";
+    let game = |last| {
+        format!("[Result \"1-0\"]\n\ne4 {{+0.31/14}} e5 {{-0.20/13}} {last} {{+0.25/14}} 1-0\n\n")
+    };
+    let pgn = ["Nf3", "Nc3", "Bc4"].map(game).concat() + "[Result \"1-0\"]\n\n1. d4 d5 1-0\n";
     let mut compressed = bzip2::write::BzEncoder::new(Vec::new(), bzip2::Compression::fast());
     compressed.write_all(pgn.as_bytes()).unwrap();
     let compressed = compressed.finish().unwrap();
@@ -69,18 +71,20 @@ fn plain_compressed_and_utf_16_games_import_alike_and_train() {
     let folder = tempfile::tempdir().unwrap();
     let [input, games, net] = ["games.pgn", "games.vf", "net"].map(|name| folder.path().join(name));
     let import = ["import", text(&input), "--out", text(&games)];
+    let mut stored = Vec::new();
     for content in [pgn.into_bytes(), compressed.clone(), utf16] {
+        fs::write(&games, "").unwrap();
         fs::write(&input, content).unwrap();
         assert_eq!(
             succeed(&import),
             "Imported 3 games with 9 trainable positions.\nSkipped 1 with no engine scores.\n"
         );
+        stored.push(fs::read(&games).unwrap());
     }
-    let bytes = fs::read(&games).unwrap();
-    assert_eq!(bytes, bytes[..48].repeat(9));
+    assert!(stored.iter().all(|bytes| bytes.len() == 3 * 48 && *bytes == stored[0]));
     assert!(
         succeed(&["train", text(&games), "--out", text(&net), "--epochs", "1"])
-            .contains("on 24 positions")
+            .contains("on 9 positions")
     );
     assert!(succeed(&["calibrate", text(&games)]).contains("even_chance: ["));
 

@@ -6,6 +6,7 @@ use std::{
     process::{Command, Stdio},
 };
 
+use shakmaty::{Board, fen::Fen};
 use viriformat::dataformat::{Filter, Game};
 
 use crate::support::{BINARY, assert_refused, succeed, text};
@@ -34,7 +35,7 @@ pub fn play(path: &Path, positions: u32) -> Vec<u8> {
 }
 
 /// Reads a file with the format's own crate.
-fn games(mut bytes: &[u8]) -> Vec<Game> {
+pub fn games(mut bytes: &[u8]) -> Vec<Game> {
     let mut games = Vec::new();
     while !bytes.fill_buf().unwrap().is_empty() {
         games.push(Game::deserialise_from(&mut bytes, Vec::new()).unwrap());
@@ -70,6 +71,26 @@ fn a_seed_repeats_in_a_new_file_but_not_in_the_same_one() {
     let games = games(&resumed);
     let openings: HashSet<_> = games.iter().map(|game| game.initial_position.as_bytes()).collect();
     assert_eq!(openings.len(), games.len());
+}
+
+#[test]
+fn some_games_start_from_endings_and_closed_structures_unless_there_is_a_book() {
+    let folder = tempfile::tempdir().unwrap();
+    let [mixed, booked, book] = ["mixed", "booked", "book"].map(|name| folder.path().join(name));
+    let starts = |path| {
+        let start = |game: &Game| game.initial_position().to_string().parse::<Fen>().unwrap();
+        Vec::from_iter(games(&fs::read(path).unwrap()).iter().map(|g| start(g).into_setup().board))
+    };
+    play(&mixed, 8000);
+    let blocked = |board: &Board| {
+        ((board.pawns() & board.white()).shift(8) & board.pawns() & board.black()).count()
+    };
+    assert!(starts(&mixed).iter().any(|board| board.occupied().count() < 12));
+    assert!(starts(&mixed).iter().any(|board| blocked(board) > 5));
+
+    fs::write(&book, "4k3/pppppppp/8/8/8/8/PPPPPPPP/4K3 w - -").unwrap();
+    succeed(&[&arguments(&booked, "500")[..], &["--openings", text(&book)]].concat());
+    assert!(starts(&booked).iter().all(|board| board.occupied() == board.pawns() | board.kings()));
 }
 
 #[test]
@@ -110,13 +131,7 @@ fn a_running_file_is_locked_and_survives_a_kill() {
 fn a_failed_write_is_reported_and_leaves_whole_games() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("games.vf");
-    // A limit on the size of files stands in for a full disk.
-    let output = Command::new("sh")
-        .args(["-c", "trap '' XFSZ; ulimit -f 8; exec \"$@\"", "sh", BINARY])
-        .args(arguments(&path, "100000000"))
-        .output()
-        .unwrap();
-    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot append to"));
-    assert_eq!(output.status.code(), Some(1));
+    let output = crate::support::run_with_file_limit(8, &arguments(&path, "100000000"));
+    assert!(output.code == Some(1) && output.stderr.contains("cannot append to"));
     assert!(!games(&fs::read(&path).unwrap()).is_empty());
 }

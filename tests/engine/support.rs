@@ -25,7 +25,18 @@ pub struct Finished {
 }
 
 pub fn run(arguments: &[&str]) -> Finished {
-    let output = Command::new(BINARY).args(arguments).output().unwrap();
+    finish(Command::new(BINARY).args(arguments))
+}
+
+/// A limit on the size of files, in blocks of 512 bytes, stands in for a full disk.
+#[cfg(unix)]
+pub fn run_with_file_limit(blocks: u32, arguments: &[&str]) -> Finished {
+    let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$@\"");
+    finish(Command::new("sh").args(["-c", &script, "sh", BINARY]).args(arguments))
+}
+
+fn finish(command: &mut Command) -> Finished {
+    let output = command.output().unwrap();
     let [stdout, stderr] = [output.stdout, output.stderr].map(|b| String::from_utf8(b).unwrap());
     Finished { code: output.status.code(), stdout, stderr }
 }

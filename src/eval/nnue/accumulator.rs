@@ -6,7 +6,11 @@ use bytemuck::Zeroable;
 use fearless_simd::{Level, Simd, dispatch};
 use shakmaty::{Board, ByColor, Color, Role};
 
-use super::{Network, View, kernels, network::Block, output_bucket};
+use super::{
+    Network, View,
+    kernels::{self, Block},
+    output_bucket,
+};
 use crate::chess::{Changes, Placed};
 
 /// What is known about one ply of the line.
@@ -31,7 +35,7 @@ pub struct Accumulators {
     steps: Vec<Step>,
     /// A row for each ply and side.
     neurons: Vec<Block>,
-    refreshed: [Refreshed; View::COUNT],
+    refreshed: Vec<Refreshed>,
 }
 
 impl Accumulators {
@@ -45,13 +49,15 @@ impl Accumulators {
             level,
             steps: vec![Step::default(); plies],
             neurons: vec![Block::zeroed(); 2 * plies * network.blocks],
-            refreshed: std::array::from_fn(|_| empty.clone()),
+            refreshed: vec![empty; network.shape().inputs.views()],
             network,
         }
     }
 
     pub fn set_root(&mut self, board: &Board) {
-        let views = ByColor::new_with(|side| View::new(side, board.king_of(side).expect("a king")));
+        let inputs = &self.network.shape().inputs;
+        let views =
+            ByColor::new_with(|side| inputs.view(side, board.king_of(side).expect("a king")));
         self.steps[0] = Step { views, ..Step::default() };
         // At once: if the table has the root's value, every line below it would start from scratch.
         for side in Color::ALL {
@@ -66,7 +72,7 @@ impl Accumulators {
         if let Some(Changes { added: Placed { piece, square }, .. }) = changes
             && piece.role == Role::King
         {
-            views[piece.color] = View::new(piece.color, square);
+            views[piece.color] = self.network.shape().inputs.view(piece.color, square);
         }
         self.steps[ply + 1] = Step { changes, views, is_computed: ByColor::default() };
     }

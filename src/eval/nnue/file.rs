@@ -1,20 +1,24 @@
 //! The network file. `docs/formats.md` has the layout.
 
 use std::{
+    fmt,
     fs::File,
     io::{self, Read},
     path::Path,
 };
 
 use super::{
-    INPUTS, Network, OUTPUT_BUCKETS,
-    network::{MAX_WIDTH, ShapeError, check_width},
+    Experience, Inputs, Network, OUTPUT_BUCKETS, Shape, network::Overflow, shape::BadWidth,
 };
+use crate::{eval::WinModel, files::Kind};
 
-const MAGIC: &[u8; 8] = b"DERAKHTN";
-const VERSION: u32 = 1;
-const HEADER_BYTES: usize = 24;
+const MAGIC: &[u8] = b"DERAKHTN";
+const VERSION: u32 = 2;
+/// The one kind of inputs so far: the men on their squares, for each king bucket.
+const MEN_BY_KING_BUCKET: u32 = 1;
 const CHECKSUM_BYTES: usize = 4;
+/// More than any shape needs.
+const LARGEST_FILE: u64 = 64 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum NetworkError {
@@ -22,10 +26,14 @@ pub enum NetworkError {
     Io(#[from] io::Error),
     #[error("it is not a Derakht network")]
     NotANetwork,
-    #[error("it has format version {0}, and this build reads version {VERSION}")]
+    #[error("it has format version {0}, and this build reads versions 1 to {VERSION}")]
     Version(u32),
-    #[error("it has {0} inputs and {1} outputs, not {INPUTS} and {OUTPUT_BUCKETS}")]
-    Layers(u32, u32),
+    #[error("it has inputs of kind {0}, which this build does not know")]
+    InputKind(u32),
+    #[error("it has {0} inputs and {1} outputs, not {2} and {OUTPUT_BUCKETS}")]
+    Layers(usize, usize, usize),
+    #[error("its {0} is impossible")]
+    Impossible(&'static str),
     #[error("it is cut short")]
     Truncated,
     #[error("it is longer than its shape needs")]
@@ -33,74 +41,128 @@ pub enum NetworkError {
     #[error("it is damaged: the checksum does not match")]
     Checksum,
     #[error(transparent)]
-    Shape(#[from] ShapeError),
+    Width(#[from] BadWidth),
+    #[error(transparent)]
+    Overflow(#[from] Overflow),
 }
 
-const fn file_size(width: usize) -> usize {
-    let rows = Network::HIDDEN_ROWS + Network::OUTPUT_ROWS;
-    HEADER_BYTES + 2 * rows * width + 4 * OUTPUT_BUCKETS + CHECKSUM_BYTES
+/// The part of a file that is still to be read.
+struct Fields<'a>(&'a [u8]);
+
+impl Fields<'_> {
+    fn bytes<const N: usize>(&mut self) -> Result<[u8; N], NetworkError> {
+        let (field, rest) = self.0.split_first_chunk().ok_or(NetworkError::Truncated)?;
+        self.0 = rest;
+        Ok(*field)
+    }
+
+    fn numbers<T, const N: usize>(
+        &mut self,
+        count: usize,
+        number: impl Fn([u8; N]) -> T,
+    ) -> Result<Vec<T>, NetworkError> {
+        let field = self.0.split_off(..N * count).ok_or(NetworkError::Truncated)?;
+        Ok(field.as_chunks().0.iter().copied().map(number).collect())
+    }
+
+    fn u32(&mut self) -> Result<u32, NetworkError> {
+        self.bytes().map(u32::from_le_bytes)
+    }
+
+    fn header(&mut self) -> Result<(Shape, Experience), NetworkError> {
+        let version = self.u32()?;
+        let [count, width, outputs] = [self.u32()?, self.u32()?, self.u32()?].map(|n| n as usize);
+        let (inputs, experience) = match version {
+            1 => (Inputs::default(), Experience::default()),
+            2 => (self.inputs()?, self.experience()?),
+            _ => return Err(NetworkError::Version(version)),
+        };
+        if (count, outputs) != (inputs.count(), OUTPUT_BUCKETS) {
+            return Err(NetworkError::Layers(count, outputs, inputs.count()));
+        }
+        Ok((Shape::new(inputs, width)?, experience))
+    }
+
+    fn inputs(&mut self) -> Result<Inputs, NetworkError> {
+        match self.u32()? {
+            MEN_BY_KING_BUCKET => {
+                Inputs::from_map(self.bytes()?).ok_or(NetworkError::Impossible("king bucket map"))
+            }
+            kind => Err(NetworkError::InputKind(kind)),
+        }
+    }
+
+    fn experience(&mut self) -> Result<Experience, NetworkError> {
+        let numbers =
+            [self.bytes()?, self.bytes()?, self.bytes()?, self.bytes()?].map(f64::from_le_bytes);
+        if !numbers.iter().all(|number| WinModel::RANGE.contains(number)) {
+            return Err(NetworkError::Impossible("win model"));
+        }
+        let positions = u64::from_le_bytes(self.bytes()?);
+        Ok(Experience { win_model: WinModel::from_numbers(numbers), positions })
+    }
 }
 
 impl Network {
+    pub const FILE: Kind = Kind { name: "a Derakht network", beginning: MAGIC };
+
     pub fn load(path: &Path) -> Result<Self, NetworkError> {
         // Opening a pipe would block.
         if !path.metadata()?.is_file() {
             return Err(NetworkError::NotANetwork);
         }
         let mut bytes = Vec::new();
-        File::open(path)?.take(file_size(MAX_WIDTH) as u64 + 1).read_to_end(&mut bytes)?;
+        File::open(path)?.take(LARGEST_FILE).read_to_end(&mut bytes)?;
         Self::from_bytes(&bytes)
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
-        let after_magic = bytes.strip_prefix(MAGIC).ok_or(NetworkError::NotANetwork)?;
-        let fields = after_magic.as_chunks().0.first_chunk().ok_or(NetworkError::Truncated)?;
-        let [version, inputs, width, outputs] = fields.map(u32::from_le_bytes);
-        if version != VERSION {
-            return Err(NetworkError::Version(version));
+        let mut fields = Fields(bytes.strip_prefix(MAGIC).ok_or(NetworkError::NotANetwork)?);
+        let (shape, experience) = fields.header()?;
+        let hidden = fields.numbers(shape.hidden_rows() * shape.width(), i16::from_le_bytes)?;
+        let output = fields.numbers(Shape::OUTPUT_ROWS * shape.width(), i16::from_le_bytes)?;
+        let biases = fields.numbers(OUTPUT_BUCKETS, i32::from_le_bytes)?;
+        let checksum = fields.u32()?;
+        if !fields.0.is_empty() {
+            return Err(NetworkError::TooLong);
         }
-        if (inputs as usize, outputs as usize) != (INPUTS, OUTPUT_BUCKETS) {
-            return Err(NetworkError::Layers(inputs, outputs));
-        }
-        let width = width as usize;
-        check_width(width)?;
-        match bytes.len().cmp(&file_size(width)) {
-            std::cmp::Ordering::Less => return Err(NetworkError::Truncated),
-            std::cmp::Ordering::Greater => return Err(NetworkError::TooLong),
-            std::cmp::Ordering::Equal => {}
-        }
-        let (content, checksum) = bytes.split_at(bytes.len() - CHECKSUM_BYTES);
-        if crc32fast::hash(content).to_le_bytes() != checksum {
+        if checksum != checksum_of(bytes) {
             return Err(NetworkError::Checksum);
         }
-
-        let (hidden, rest) = content[HEADER_BYTES..].split_at(2 * Self::HIDDEN_ROWS * width);
-        let (output, biases) = rest.split_at(2 * Self::OUTPUT_ROWS * width);
-        let weights = |bytes: &[u8]| -> Vec<i16> {
-            bytes.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect()
-        };
-        let biases = std::array::from_fn(|bucket| i32::from_le_bytes(biases.as_chunks().0[bucket]));
-        Ok(Self::new(&weights(hidden), &weights(output), biases)?)
+        let biases = std::array::from_fn(|bucket| biases[bucket]);
+        Ok(Self::new(shape, (&hidden, &output, biases), experience)?)
     }
 
     /// Tells networks apart, by their file's checksum.
     pub fn name(&self) -> String {
-        let bytes = self.to_bytes();
-        format!(
-            "network {:08x} of width {}",
-            crc32fast::hash(&bytes[..bytes.len() - CHECKSUM_BYTES]),
-            self.width()
-        )
+        format!("network {:08x} of {}", checksum_of(&self.to_bytes()), self.shape())
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (hidden, output, biases) = self.weights();
-        let fields = [VERSION, INPUTS as u32, self.width() as u32, OUTPUT_BUCKETS as u32];
-        let mut bytes = MAGIC.to_vec();
-        bytes.extend(fields.into_iter().flat_map(u32::to_le_bytes));
+        let (shape, (hidden, output, biases)) = (self.shape(), self.weights());
+        let sizes = [shape.inputs.count(), shape.width(), OUTPUT_BUCKETS];
+        let mut bytes = [MAGIC, &VERSION.to_le_bytes()].concat();
+        bytes.extend(sizes.into_iter().flat_map(|size| (size as u32).to_le_bytes()));
+        bytes.extend(MEN_BY_KING_BUCKET.to_le_bytes());
+        bytes.extend(shape.inputs.map());
+        bytes.extend(self.experience.win_model.numbers().into_iter().flat_map(f64::to_le_bytes));
+        bytes.extend(self.experience.positions.to_le_bytes());
         bytes.extend(hidden.iter().chain(output).flat_map(|weight| weight.to_le_bytes()));
         bytes.extend(biases.into_iter().flat_map(i32::to_le_bytes));
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
+}
+
+impl fmt::Display for Network {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.experience.positions {
+            0 => write!(f, "{}", self.name()),
+            positions => write!(f, "{}, which has learnt from {positions} positions", self.name()),
+        }
+    }
+}
+
+fn checksum_of(file: &[u8]) -> u32 {
+    crc32fast::hash(&file[..file.len() - CHECKSUM_BYTES])
 }

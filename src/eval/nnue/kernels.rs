@@ -2,10 +2,18 @@
 //!
 //! Callers choose the level with `dispatch!`, and must be inlined into it.
 
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 
-use super::network::{Block, HIDDEN_ONE};
+/// Widths are multiples of this: the sixteen-bit lanes of the widest vector register.
+pub const LANES: usize = 32;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Block(pub [i16; LANES]);
+
+/// What 1.0 is stored as in the hidden layer.
+pub const HIDDEN_ONE: i16 = 510;
 /// Halving before squaring keeps the square within sixteen bits.
 const SHIFT_BEFORE_SQUARE: u32 = 1;
 /// Leaves room in 32 bits for the sum of products.

@@ -1,23 +1,24 @@
-//! The efficiently updatable network: 768 inputs, one hidden layer seen from each side, and an
+//! The efficiently updatable network: the men on their squares, one hidden layer seen from each side, and an
 //! output for each range of piece counts.
 //!
-//! `default.nnue` is the embedded network. It was trained on Derakht's own games alone, and
-//! `docs/training.md` lists those games and the commands under "The embedded network".
+//! `default.nnue` is the embedded network. It was trained on Derakht's own games alone, as
+//! `docs/training.md` describes.
 
 mod accumulator;
 mod features;
 mod file;
 mod kernels;
 mod network;
+mod shape;
 
 pub use accumulator::Accumulators;
-pub use features::{INPUTS, MAX_ACTIVE, OUTPUT_BUCKETS, View, output_bucket};
+pub use features::{Inputs, MAX_ACTIVE, OUTPUT_BUCKETS, PIECE_SQUARES, View, output_bucket};
 pub use file::NetworkError;
-pub use kernels::simd_level;
+pub use kernels::{HIDDEN_ONE, LANES, simd_level};
 pub use network::{
-    HIDDEN_ONE, LANES, MAX_HIDDEN_WEIGHT, MAX_OUTPUT_WEIGHT, Network, OUTPUT_ONE, SCORE_ONE,
-    SUM_ONE, check_width,
+    Experience, MAX_HIDDEN_WEIGHT, MAX_OUTPUT_WEIGHT, Network, OUTPUT_ONE, SCORE_ONE, SUM_ONE,
 };
+pub use shape::Shape;
 
 #[cfg(test)]
 mod tests;

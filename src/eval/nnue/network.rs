@@ -2,16 +2,13 @@
 
 use std::sync::{Arc, OnceLock};
 
-use bytemuck::{Pod, Zeroable};
+use super::{
+    MAX_ACTIVE, OUTPUT_BUCKETS, Shape,
+    kernels::{self, Block, LANES},
+    shape::MAX_WIDTH,
+};
+use crate::eval::WinModel;
 
-use super::{INPUTS, MAX_ACTIVE, OUTPUT_BUCKETS, kernels};
-
-/// Widths are multiples of this: the sixteen-bit lanes of the widest vector register.
-pub const LANES: usize = 32;
-pub const MAX_WIDTH: usize = 1024;
-
-/// What 1.0 is stored as in the hidden layer.
-pub const HIDDEN_ONE: i16 = 510;
 /// What 1.0 is stored as in the output weights.
 pub const OUTPUT_ONE: i16 = 256;
 /// What 1.0 is stored as in the output biases, and in the sum that they are added to.
@@ -25,58 +22,59 @@ pub const MAX_HIDDEN_WEIGHT: i16 = i16::MAX / (MAX_ACTIVE as i16 + 1);
 pub const MAX_OUTPUT_WEIGHT: i16 =
     (i32::MAX / (2 * MAX_WIDTH as i32 * kernels::ACTIVATION_ONE as i32)) as i16;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct Block(pub [i16; LANES]);
+/// What a network knows of itself, beside its weights.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Experience {
+    pub win_model: WinModel,
+    /// How many it has learnt from. A file of format 1 does not say, and counts as none.
+    pub positions: u64,
+}
 
-#[derive(Debug, PartialEq, Eq)]
+impl Experience {
+    pub fn after(self, positions: u64) -> Self {
+        Self { positions: self.positions.saturating_add(positions), ..self }
+    }
+}
+
+/// The hidden rows, the output rows and the output biases.
+pub type Weights<'a> = (&'a [i16], &'a [i16], [i32; OUTPUT_BUCKETS]);
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct Network {
+    shape: Shape,
     /// The width in blocks.
     pub(super) blocks: usize,
-    /// A row for each input, then the biases.
-    pub(super) hidden: Vec<Block>,
-    /// For each bucket, a row for the side to move and a row for the other.
-    pub(super) output: Vec<Block>,
-    pub(super) output_biases: [i32; OUTPUT_BUCKETS],
+    hidden: Vec<Block>,
+    output: Vec<Block>,
+    output_biases: [i32; OUTPUT_BUCKETS],
+    pub experience: Experience,
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum ShapeError {
-    #[error("the width is {0}, but must be a multiple of {LANES} from {LANES} to {MAX_WIDTH}")]
-    Width(usize),
-    #[error("a weight of the {0} layer is so large that the sums could overflow")]
-    Overflow(&'static str),
-}
-
-pub fn check_width(width: usize) -> Result<(), ShapeError> {
-    let is_valid = width.is_multiple_of(LANES) && (LANES..=MAX_WIDTH).contains(&width);
-    if is_valid { Ok(()) } else { Err(ShapeError::Width(width)) }
-}
+#[error("a weight of the {0} layer is so large that the sums could overflow")]
+pub struct Overflow(&'static str);
 
 impl Network {
-    pub const HIDDEN_ROWS: usize = INPUTS + 1;
-    pub const OUTPUT_ROWS: usize = 2 * OUTPUT_BUCKETS;
-
-    /// `hidden` has [`Self::HIDDEN_ROWS`] rows and `output` [`Self::OUTPUT_ROWS`], of one width.
     pub fn new(
-        hidden: &[i16],
-        output: &[i16],
-        output_biases: [i32; OUTPUT_BUCKETS],
-    ) -> Result<Self, ShapeError> {
-        let width = hidden.len() / Self::HIDDEN_ROWS;
-        check_width(width)?;
-        assert_eq!(output.len(), width * Self::OUTPUT_ROWS);
+        shape: Shape,
+        (hidden, output, output_biases): Weights,
+        experience: Experience,
+    ) -> Result<Self, Overflow> {
+        assert_eq!(hidden.len(), shape.width() * shape.hidden_rows());
+        assert_eq!(output.len(), shape.width() * Shape::OUTPUT_ROWS);
         let aligned = |weights: &[i16], limit: i16, layer| {
             if weights.iter().any(|weight| !(-limit..=limit).contains(weight)) {
-                return Err(ShapeError::Overflow(layer));
+                return Err(Overflow(layer));
             }
             Ok(weights.as_chunks().0.iter().copied().map(Block).collect())
         };
         Ok(Self {
-            blocks: width / LANES,
+            shape,
+            blocks: shape.width() / LANES,
             hidden: aligned(hidden, MAX_HIDDEN_WEIGHT, "hidden")?,
             output: aligned(output, MAX_OUTPUT_WEIGHT, "output")?,
             output_biases,
+            experience,
         })
     }
 
@@ -87,12 +85,12 @@ impl Network {
         NETWORK.get_or_init(|| Arc::new(read().expect("the embedded network is valid"))).clone()
     }
 
-    pub fn width(&self) -> usize {
-        self.blocks * LANES
+    #[inline(always)]
+    pub fn shape(&self) -> &Shape {
+        &self.shape
     }
 
-    /// The three arguments of [`Self::new`].
-    pub fn weights(&self) -> (&[i16], &[i16], [i32; OUTPUT_BUCKETS]) {
+    pub fn weights(&self) -> Weights<'_> {
         (bytemuck::cast_slice(&self.hidden), bytemuck::cast_slice(&self.output), self.output_biases)
     }
 
@@ -102,7 +100,7 @@ impl Network {
     }
 
     pub(super) fn biases(&self) -> &[Block] {
-        self.row(INPUTS)
+        self.row(self.shape.inputs.count())
     }
 
     /// The output weights for the side to move and for the other.

@@ -3,38 +3,49 @@ use std::sync::Arc;
 use fearless_simd::{Level, Simd};
 use shakmaty::Color;
 
-use super::{network::MAX_WIDTH, *};
-use crate::chess::{
-    Placed, Position,
-    testing::{START, position, random_start},
+use super::{shape::MAX_WIDTH, *};
+use crate::{
+    chess::{
+        Placed, Position,
+        testing::{START, position, random_start},
+    },
+    eval::WinModel,
 };
 
-fn network(
-    width: usize,
-    mut weight: impl FnMut(i16) -> i16,
-) -> Result<Network, network::ShapeError> {
-    let hidden: Vec<_> =
-        (0..Network::HIDDEN_ROWS * width).map(|_| weight(MAX_HIDDEN_WEIGHT)).collect();
-    let output: Vec<_> =
-        (0..Network::OUTPUT_ROWS * width).map(|_| weight(MAX_OUTPUT_WEIGHT)).collect();
-    Network::new(&hidden, &output, [i32::MAX, i32::MIN, 0, 1, 2, 3, i32::MIN, i32::MAX])
+fn network(shape: Shape, mut weight: impl FnMut(i16) -> i16) -> Result<Network, network::Overflow> {
+    let mut rows = |count, limit| (0..count * shape.width()).map(|_| weight(limit)).collect();
+    let hidden: Vec<_> = rows(shape.hidden_rows(), MAX_HIDDEN_WEIGHT);
+    let output: Vec<_> = rows(Shape::OUTPUT_ROWS, MAX_OUTPUT_WEIGHT);
+    let biases = [i32::MAX, i32::MIN, 0, 1, 2, 3, i32::MIN, i32::MAX];
+    let win_model = WinModel::from_numbers([200.0, 100.0, 50.0, 70.0]);
+    Network::new(shape, (&hidden, &output, biases), Experience { win_model, positions: 1 << 40 })
+}
+
+fn shape(king_buckets: u8, width: usize) -> Shape {
+    Shape::new(Inputs::with_king_buckets(king_buckets), width).unwrap()
 }
 
 fn random_network(width: usize) -> Arc<Network> {
     let mut rng = fastrand::Rng::with_seed(8);
-    Arc::new(network(width, |limit| rng.i16(-limit / 8..=limit / 8)).unwrap())
+    Arc::new(
+        network(shape(Inputs::REGIONS, width), |limit| rng.i16(-limit / 8..=limit / 8)).unwrap(),
+    )
 }
 
 /// From scratch and without SIMD. It panics on any overflow.
 fn scalar_evaluation(network: &Network, position: &Position) -> i32 {
-    let (width, (hidden, output, _)) = (network.width(), network.weights());
+    let (shape, (hidden, output, _)) = (network.shape(), network.weights());
+    let width = shape.width();
     let bucket = output_bucket(position.board().occupied().count());
     let neurons = |side: Color| {
-        let view = View::new(side, position.king(side));
+        let view = shape.inputs.view(side, position.king(side));
         (0..width).map(move |neuron| {
             let inputs =
                 position.board().iter().map(|(square, piece)| view.input(Placed { piece, square }));
-            inputs.chain([INPUTS]).map(|row| hidden[row * width + neuron]).fold(0, i16::strict_add)
+            inputs
+                .chain([shape.inputs.count()])
+                .map(|row| hidden[row * width + neuron])
+                .fold(0, i16::strict_add)
         })
     };
     let neurons: Vec<i16> = neurons(position.turn()).chain(neurons(!position.turn())).collect();
@@ -92,7 +103,7 @@ fn the_most_extreme_networks_that_load_do_not_overflow() {
     let full_board = position(START);
     for signs in [[1, 1], [1, -1], [-1, 1]] {
         let extreme = |limit| limit * signs[usize::from(limit == MAX_OUTPUT_WEIGHT)];
-        let network = Arc::new(network(MAX_WIDTH, extreme).unwrap());
+        let network = Arc::new(network(shape(1, MAX_WIDTH), extreme).unwrap());
         for level in levels() {
             let mut accumulators = Accumulators::with_level(network.clone(), 1, level);
             accumulators.set_root(full_board.board());
@@ -101,7 +112,7 @@ fn the_most_extreme_networks_that_load_do_not_overflow() {
         }
     }
     for passed in [MAX_HIDDEN_WEIGHT, MAX_OUTPUT_WEIGHT] {
-        assert!(network(32, |limit| -limit - i16::from(limit == passed)).is_err());
+        assert!(network(shape(1, 32), |limit| -limit - i16::from(limit == passed)).is_err());
     }
 }
 
@@ -110,7 +121,7 @@ fn a_file_reads_back_whole_and_any_damage_is_noticed() {
     let network = random_network(32);
     let bytes = network.to_bytes();
     assert!(Network::from_bytes(&bytes).unwrap() == *network);
-    for index in (0..64).chain((64..bytes.len()).step_by(997)).chain([bytes.len() - 1]) {
+    for index in (0..128).chain((128..bytes.len()).step_by(997)).chain([bytes.len() - 1]) {
         let mut damaged = bytes.clone();
         damaged[index] ^= 0x40;
         assert!(Network::from_bytes(&damaged).is_err(), "byte {index}");
@@ -122,14 +133,56 @@ fn a_file_reads_back_whole_and_any_damage_is_noticed() {
     ));
 }
 
+/// A file of width 32 with this header, and weights that follow a pattern.
+fn stored(header: &[u8], king_buckets: i64) -> Result<Network, NetworkError> {
+    let (mut bytes, weights) = (header.to_vec(), (768 * king_buckets + 17) * 32);
+    bytes.extend((0..weights).flat_map(|i| ((i * i % 211 - 100) as i16).to_le_bytes()));
+    bytes.extend((0..8_i32).flat_map(|bucket| (bucket * 50_000).to_le_bytes()));
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    Network::from_bytes(&bytes)
+}
+
+fn version_2_header(kind: u8, last_bucket: u8, win_model: [f64; 4]) -> Vec<u8> {
+    let mut bytes = b"DERAKHTN\x02\0\0\0\0\x09\0\0\x20\0\0\0\x08\0\0\0".to_vec();
+    bytes.extend([kind, 0, 0, 0]);
+    bytes.extend([0, 0, 0, 1].into_iter().chain([last_bucket; 28]));
+    bytes.extend(win_model.into_iter().flat_map(f64::to_le_bytes));
+    bytes.extend(123_u64.to_le_bytes());
+    bytes
+}
+
+fn scores(network: &Network) -> [i32; 2] {
+    [START, "8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 b - -"]
+        .map(|fen| scalar_evaluation(network, &position(fen)))
+}
+
 /// Guards the meaning of stored networks: input order, buckets, activation and scales.
 #[test]
 fn a_version_1_file_keeps_its_meaning() {
-    let mut bytes = b"DERAKHTN\x01\0\0\0\0\x03\0\0\x20\0\0\0\x08\0\0\0".to_vec();
-    bytes.extend((0..785 * 32_i32).flat_map(|i| ((i * i % 211 - 100) as i16).to_le_bytes()));
-    bytes.extend((0..8_i32).flat_map(|bucket| (bucket * 50_000).to_le_bytes()));
-    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-    let network = Network::from_bytes(&bytes).unwrap();
-    let scores = [START, "8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 b - -"];
-    assert_eq!(scores.map(|fen| scalar_evaluation(&network, &position(fen))), [-11, 86]);
+    let network = stored(b"DERAKHTN\x01\0\0\0\0\x03\0\0\x20\0\0\0\x08\0\0\0", 1).unwrap();
+    assert_eq!(scores(&network), [-11, 86]);
+    assert_eq!(network.experience.win_model.numbers(), [251.5, 85.5, 58.8, 83.8]);
+    assert!(Network::from_bytes(&network.to_bytes()).unwrap() == network);
+}
+
+#[test]
+fn a_version_2_file_keeps_its_meaning() {
+    let network = stored(&version_2_header(1, 2, [200.0, 100.0, 50.0, 70.0]), 3).unwrap();
+    assert_eq!(scores(&network), [436, 146]);
+    let win_model = WinModel { even_chance: [200.0, 100.0], spread: [50.0, 70.0] };
+    assert_eq!(network.experience, Experience { win_model, positions: 123 });
+}
+
+#[test]
+fn a_header_that_makes_no_sense_is_refused_despite_its_checksum() {
+    for (header, cause) in [
+        (version_2_header(2, 2, [100.0; 4]), "inputs of kind 2"),
+        (version_2_header(1, 32, [100.0; 4]), "king bucket map"),
+        (version_2_header(1, 1, [100.0; 4]), "2304 inputs"),
+        (version_2_header(1, 2, [0.0; 4]), "win model"),
+        (version_2_header(1, 2, [f64::NAN; 4]), "win model"),
+    ] {
+        let error = stored(&header, 3).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
 }

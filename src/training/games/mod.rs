@@ -2,12 +2,14 @@
 
 mod header;
 mod reader;
+#[cfg(test)]
+pub mod testing;
 mod writer;
 
 use shakmaty::KnownOutcome;
 
 pub use reader::{GameReader, ReadError};
-pub use writer::GameWriter;
+pub use writer::{AppendError, Count, GameWriter};
 
 use crate::{
     chess::{Move, Position},
@@ -36,6 +38,20 @@ impl ScoredGame {
         }
         bytes.extend(TERMINATOR);
         bytes
+    }
+
+    pub fn stored_bytes(&self) -> usize {
+        header::BYTES + (self.moves.len() + 1) * TERMINATOR.len()
+    }
+
+    /// Tells games apart, and never changes. It leaves out the values of the scores, since those of
+    /// an imported game depend on the build that imported it.
+    pub fn fingerprint(&self) -> u64 {
+        const ODD_MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
+        let moves = (self.moves.iter())
+            .map(|&(mv, score)| u64::from(mv.bits()) << 1 | u64::from(score == NO_SCORE));
+        let mix = |hash: u64, part: u64| (hash ^ part).wrapping_mul(ODD_MULTIPLIER).rotate_left(32);
+        moves.chain([self.half_points().into()]).fold(self.start.key(), mix)
     }
 
     /// Visits the positions that a static evaluation can be asked to judge, with their ply and

@@ -3,7 +3,7 @@
 use std::{
     fs::{File, OpenOptions, TryLockError},
     io::{self, Write},
-    path::Path,
+    path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 
@@ -14,7 +14,20 @@ use super::{GameReader, ReadError, ScoredGame};
 const SYNC_INTERVAL: Duration = Duration::from_secs(2);
 
 #[derive(Debug, thiserror::Error)]
-pub enum OpenError {
+#[error("cannot append to {}: {cause}", path.display())]
+pub struct AppendError {
+    path: PathBuf,
+    cause: Refusal,
+}
+
+impl AppendError {
+    pub fn is_damage(&self) -> bool {
+        matches!(self.cause, Refusal::Unreadable(ReadError::NoGames(_) | ReadError::Damaged { .. }))
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Refusal {
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error("it is not a regular file")]
@@ -25,56 +38,81 @@ pub enum OpenError {
     Unreadable(#[from] ReadError),
 }
 
+#[derive(Clone, Copy, Default)]
+pub struct Count {
+    pub games: u64,
+    /// The trainable ones.
+    pub positions: u64,
+}
+
 pub struct GameWriter {
+    path: PathBuf,
     file: File,
     length: u64,
     last_sync: Instant,
-    /// The length of the unfinished game that was cut off on opening.
+    /// The length of the torn tail that was cut off on opening.
     pub torn_bytes: u64,
+    /// Since opening.
+    pub added: Count,
 }
 
 impl GameWriter {
-    /// Creates the file, or checks all of it and cuts off a torn tail. Holds a lock until dropped.
-    pub fn open(path: &Path) -> Result<Self, OpenError> {
+    /// Creates the file, or shows `visit` all its games and cuts off a torn tail. Holds a lock until
+    /// dropped.
+    pub fn open(path: &Path, visit: impl FnMut(&ScoredGame)) -> Result<Self, AppendError> {
+        Self::try_open(path, visit).map_err(|cause| AppendError { path: path.to_owned(), cause })
+    }
+
+    fn try_open(path: &Path, mut visit: impl FnMut(&ScoredGame)) -> Result<Self, Refusal> {
         let mut file =
             OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
         if !file.metadata()?.is_file() {
-            return Err(OpenError::NotAFile);
+            return Err(Refusal::NotAFile);
         }
         file.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => OpenError::Locked,
-            TryLockError::Error(error) => OpenError::Io(error),
+            TryLockError::WouldBlock => Refusal::Locked,
+            TryLockError::Error(error) => Refusal::Io(error),
         })?;
         let mut reader = GameReader::new(&file);
-        while reader.next_game()?.is_some() {}
-        let (length, torn_bytes) = (reader.whole_bytes(), reader.torn_bytes());
+        while let Some(game) = reader.next_game()? {
+            visit(&game);
+        }
+        let (length, torn_bytes) = (reader.offset(), reader.torn_bytes());
         if torn_bytes > 0 {
             cut(&mut file, length)?;
         }
-        Ok(Self { file, length, last_sync: Instant::now(), torn_bytes })
+        let (path, last_sync, added) = (path.to_owned(), Instant::now(), Count::default());
+        Ok(Self { path, file, length, last_sync, torn_bytes, added })
     }
 
     pub fn length(&self) -> u64 {
         self.length
     }
 
-    pub fn append(&mut self, game: &ScoredGame) -> io::Result<()> {
-        let bytes = game.to_bytes();
+    /// Returns the game's trainable positions.
+    pub fn append(&mut self, game: &ScoredGame) -> Result<u64, AppendError> {
+        let (bytes, positions) = (game.to_bytes(), game.trainable_count());
         if let Err(error) = self.file.write_all(&bytes) {
             // Should this fail too, what is left is a torn tail, which the next run cuts off.
             let _ = cut(&mut self.file, self.length);
-            return Err(error);
+            return Err(self.failure(error));
         }
         self.length += bytes.len() as u64;
+        self.added.games += 1;
+        self.added.positions += positions;
         if self.last_sync.elapsed() >= SYNC_INTERVAL {
             self.sync()?;
         }
-        Ok(())
+        Ok(positions)
     }
 
-    pub fn sync(&mut self) -> io::Result<()> {
+    pub fn sync(&mut self) -> Result<(), AppendError> {
         self.last_sync = Instant::now();
-        self.file.sync_data()
+        self.file.sync_data().map_err(|error| self.failure(error))
+    }
+
+    fn failure(&self, error: io::Error) -> AppendError {
+        AppendError { path: self.path.clone(), cause: error.into() }
     }
 }
 

@@ -6,12 +6,12 @@ use shakmaty::{Bitboard, Board, Color, Piece, Role, Square};
 use super::Targets;
 use crate::{
     chess::{Placed, Position},
-    eval::nnue::{MAX_ACTIVE, View, output_bucket},
+    eval::nnue::{Inputs, MAX_ACTIVE, View, output_bucket},
     training::games::ScoredGame,
 };
 
 /// One game in this many is held out. Whole games are, since a game's positions resemble each other.
-const HOLD_OUT_EVERY: u64 = 100;
+const HOLD_OUT_EVERY: u64 = 50;
 
 /// The colours are swapped where needed, so that White is always to move.
 #[derive(Clone, Copy)]
@@ -25,10 +25,23 @@ pub struct Sample {
     kings: [Square; 2],
 }
 
-const _: () = assert!(size_of::<Sample>() <= 32);
+// 200 million fit in 6 GiB.
+const _: () = assert!(size_of::<Sample>() <= 28);
 
-/// The active inputs of the side to move, and of the other.
-pub type Inputs = [ArrayVec<u16, MAX_ACTIVE>; 2];
+/// A sample as a network takes it.
+pub struct Example {
+    /// The inputs of the side to move, and of the other.
+    pub active: [ArrayVec<u16, MAX_ACTIVE>; 2],
+    /// The expected result, from 0 to 1, that the network should give.
+    pub target: f32,
+}
+
+impl Example {
+    #[inline(always)]
+    pub fn bucket(&self) -> usize {
+        output_bucket(self.active[0].len())
+    }
+}
 
 impl Sample {
     pub fn new(position: &Position, for_white: f32) -> Self {
@@ -43,12 +56,6 @@ impl Sample {
         }
     }
 
-    /// The expected result, from 0 to 1, that the network should give.
-    #[inline(always)]
-    pub fn target(&self) -> f32 {
-        f32::from(self.target) / f32::from(u16::MAX)
-    }
-
     #[inline(always)]
     fn placed(&self) -> impl Iterator<Item = Placed> {
         use Role::*;
@@ -61,21 +68,24 @@ impl Sample {
         })
     }
 
-    #[inline(always)]
-    pub fn inputs(&self) -> Inputs {
-        let views =
-            [View::new(Color::White, self.kings[0]), View::new(Color::Black, self.kings[1])];
-        let mut inputs = Inputs::default();
+    pub fn unpack(&self, inputs: &Inputs) -> Example {
+        let target = f32::from(self.target) / f32::from(u16::MAX);
+        let (views, mut example) =
+            (self.views(inputs), Example { active: Default::default(), target });
         for placed in self.placed() {
-            inputs[0].push(views[0].input(placed) as u16);
-            inputs[1].push(views[1].input(placed) as u16);
+            example.active[0].push(views[0].input(placed) as u16);
+            example.active[1].push(views[1].input(placed) as u16);
         }
-        inputs
+        example
     }
 
-    #[inline(always)]
-    pub fn bucket(&self) -> usize {
-        output_bucket(self.occupied.count_ones() as usize)
+    fn views(&self, inputs: &Inputs) -> [View; 2] {
+        [inputs.view(Color::White, self.kings[0]), inputs.view(Color::Black, self.kings[1])]
+    }
+
+    /// Samples that are alike in this use the same rows, and loop as often.
+    pub fn likeness(&self, inputs: &Inputs) -> impl Ord + Copy + use<> {
+        (self.views(inputs).map(View::bucket), self.occupied.count_ones() as u8)
     }
 
     pub fn board(&self) -> Board {
@@ -87,22 +97,59 @@ impl Sample {
 pub struct Dataset {
     pub training: Vec<Sample>,
     pub held_out: Vec<Sample>,
-    games: u64,
 }
 
 impl Dataset {
+    /// The trainable positions, held out or not.
+    pub fn positions(&self) -> u64 {
+        (self.training.len() + self.held_out.len()) as u64
+    }
+
     pub fn add_game(&mut self, game: &ScoredGame, targets: Targets) {
-        // The second game is the first to be held out, so that even a small set has both kinds.
-        let is_held_out = self.games % HOLD_OUT_EVERY == 1;
-        self.games += 1;
+        // By the game itself, so that it stays on its side whatever is read with it.
+        let is_held_out = game.fingerprint().is_multiple_of(HOLD_OUT_EVERY);
         let samples = if is_held_out { &mut self.held_out } else { &mut self.training };
         let targets = targets.of(game);
         game.for_each_trainable(|ply, position, _| {
-            // Doubling would hold up to twice the room that the samples need.
-            if samples.len() == samples.capacity() {
-                samples.reserve_exact(1024 + samples.len() / 16);
-            }
+            make_room(samples, 1);
             samples.push(Sample::new(position, targets[ply]));
         });
+    }
+
+    pub fn append(&mut self, other: &Self) {
+        for (samples, more) in
+            [(&mut self.training, &other.training), (&mut self.held_out, &other.held_out)]
+        {
+            make_room(samples, more.len());
+            samples.extend(more);
+        }
+    }
+}
+
+/// Doubling would hold up to twice the room that the samples need.
+fn make_room(samples: &mut Vec<Sample>, more: usize) {
+    if samples.capacity() - samples.len() < more {
+        samples.reserve_exact(more + 1024 + samples.len() / 16);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::training::games::testing::random_games;
+
+    #[test]
+    fn a_game_is_held_out_whatever_is_read_before_it() {
+        let games = random_games(5, 2000, 6);
+        let held_out = |games: &mut dyn Iterator<Item = &ScoredGame>| {
+            let mut data = Dataset::default();
+            games.for_each(|game| data.add_game(game, Targets::default()));
+            let mut boards: Vec<_> = data.held_out.iter().map(|sample| sample.pieces).collect();
+            boards.sort_unstable();
+            (boards, data.positions() as usize)
+        };
+        let (forwards, positions) = held_out(&mut games.iter());
+        assert_eq!(held_out(&mut games.iter().rev()).0, forwards);
+        assert!((30..80).contains(&(positions / forwards.len())));
     }
 }

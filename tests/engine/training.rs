@@ -15,10 +15,13 @@ fn a_trained_network_learns_warm_starts_and_plays() {
     let folder = tempfile::tempdir().unwrap();
     let (games, net) = (folder.path().join("games.vf"), folder.path().join("my net.nnue"));
     play(&games, 2000);
-    let train = ["train", text(&games), "--out", text(&net), "--learning-rate", "0.05"];
+    let train = ["train", text(&games), "--out", text(&net)];
     let cold = losses(&succeed(&[&train[..], &["--width", "96", "--epochs", "25"]].concat()));
     assert!(cold.len() == 25 && cold[24] < cold[0] * 0.9, "{cold:?}");
-    let warm = succeed(&[&train[..], &["--from", text(&net), "--epochs", "1"]].concat());
+    let warm = succeed(
+        &[&train[..], &["--from", text(&net), "--epochs", "1", "--learning-rate", "0.00005"]]
+            .concat(),
+    );
     assert!(losses(&warm)[0] < cold[24] * 1.05 && warm.contains("Quantisation error"), "{warm}");
     assert_refused(&[&train[..], &["--from", text(&net), "--width", "32"]].concat(), "width 96");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2, "a temporary file was left");
@@ -28,6 +31,39 @@ fn a_trained_network_learns_warm_starts_and_plays() {
     assert_ne!(engine.set("EvalFile", net.display()).send("eval").sync(), embedded);
     assert_eq!(engine.go("fen 6k1/5ppp/8/8/8/8/8/R3K3 w - -", "depth 4").best_move(), "a1a8");
     assert_eq!(engine.set("EvalFile", "<empty>").send("position startpos\neval").sync(), embedded);
+}
+
+#[test]
+fn the_start_is_shown_and_a_result_that_is_worse_is_called_so() {
+    let folder = tempfile::tempdir().unwrap();
+    let (games, net) = (folder.path().join("games.vf"), folder.path().join("net"));
+    let train = |flags: &[&str]| {
+        succeed(&[&["train", text(&games), "--out", text(&net), "--epochs", "2"], flags].concat())
+    };
+    play(&games, 20_000);
+    let spoilt = train(&["--from", "embedded", "--learning-rate", "0.02"]);
+    assert!(spoilt.contains("At the start, loss 0.") && spoilt.contains("worse than the start"));
+    assert!(!train(&["--width", "32"]).contains("Warning"));
+}
+
+#[test]
+fn a_version_1_network_grows_and_takes_a_win_model_without_searching_otherwise() {
+    let folder = tempfile::tempdir().unwrap();
+    let [games, grown, fitted] = ["games.vf", "grown", "fitted"].map(|n| folder.path().join(n));
+    let old = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/version-1.nnue");
+    play(&games, 1000);
+    let shape = ["--king-buckets", "4", "--width", "64", "--epochs", "0"];
+    succeed(&[&["train", text(&games), "--from", old, "--out", text(&grown)], &shape[..]].concat());
+    succeed(&["calibrate", text(&games), "--from", text(&grown), "--out", text(&fitted)]);
+    assert!(succeed(&["eval", "--eval-file", text(&grown)]).contains("64 with 4 king buckets"));
+
+    let [old, grown, fitted] = [old, text(&grown), text(&fitted)].map(|net| {
+        let mut engine = Uci::start();
+        engine.set("EvalFile", net).set("UCI_ShowWDL", true);
+        let search = engine.go("fen 8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - -", "depth 8");
+        (search.number("nodes"), search.after("wdl")[..3].join(" "))
+    });
+    assert!(grown == old && fitted.0 == old.0 && fitted.1 != old.1, "{old:?} {fitted:?}");
 }
 
 #[test]

@@ -1,0 +1,188 @@
+//! A file that is only ever replaced whole, and only by one of its own kind.
+
+use std::{
+    ffi::OsString,
+    fs::{self, File, TryLockError},
+    io::{self, Read, Write},
+    path::{Path, PathBuf},
+};
+
+use tempfile::NamedTempFile;
+
+const UNFINISHED: &str = ".unfinished";
+
+#[derive(Clone, Copy)]
+pub struct Kind {
+    pub name: &'static str,
+    /// What every such file starts with.
+    pub beginning: &'static [u8],
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write {}: {cause}", path.display())]
+pub struct OutputError {
+    path: PathBuf,
+    cause: io::Error,
+}
+
+pub struct Output {
+    path: PathBuf,
+    kind: Kind,
+}
+
+impl Output {
+    /// Fails now, rather than after hours of work, if the file cannot be written.
+    pub fn new(path: &Path, kind: Kind) -> Result<Self, OutputError> {
+        let output = Self { path: path.to_owned(), kind };
+        output.at_target(|target| {
+            clear_leftovers(target);
+            draft(target).map(drop)
+        })?;
+        Ok(output)
+    }
+
+    pub fn replace(&self, bytes: &[u8]) -> Result<(), OutputError> {
+        self.at_target(|target| {
+            let draft = draft(target)?;
+            if let Ok(old) = target.metadata() {
+                draft.as_file().set_permissions(old.permissions())?;
+            }
+            draft.as_file().write_all(bytes)?;
+            draft.as_file().sync_all()?;
+            draft.persist(target)?;
+            Ok(())
+        })
+    }
+
+    /// Acts on the file that the path leads to, if that may be replaced.
+    fn at_target(&self, act: impl FnOnce(&Path) -> io::Result<()>) -> Result<(), OutputError> {
+        (self.check_replaceable().and_then(|()| act(&follow_links(&self.path))))
+            .map_err(|cause| OutputError { path: self.path.clone(), cause })
+    }
+
+    fn check_replaceable(&self) -> io::Result<()> {
+        let file = match self.path.metadata() {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
+            Err(error) => return Err(error),
+            Ok(metadata) if !metadata.is_file() => {
+                return Err(io::Error::other("not a regular file"));
+            }
+            Ok(_) => File::open(&self.path)?,
+        };
+        let Kind { name, beginning } = self.kind;
+        let mut found = Vec::new();
+        (&file).take(beginning.len() as u64).read_to_end(&mut found)?;
+        match &found[..] {
+            // A file of games is empty until the first one ends.
+            [] if matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)) => {
+                Err(io::Error::other("another run is writing it"))
+            }
+            [] => Ok(()),
+            found if found == beginning => Ok(()),
+            _ => Err(io::Error::other(format!("it is not {name}, and would be overwritten"))),
+        }
+    }
+}
+
+/// Unlike `canonicalize`, this follows a link to a file that is not there yet.
+fn follow_links(path: &Path) -> PathBuf {
+    match path.read_link() {
+        Ok(target) => follow_links(&folder_of(path).join(target)),
+        Err(_) => path.to_owned(),
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
+}
+
+fn draft_prefix(target: &Path) -> OsString {
+    [".".as_ref(), target.file_name().unwrap_or_default(), ".".as_ref()].into_iter().collect()
+}
+
+/// A new file beside the target. Its lock tells it from one that a killed run has left.
+fn draft(target: &Path) -> io::Result<NamedTempFile> {
+    // Created by hand, so that it gets ordinary permissions and not a secret's.
+    let draft = (tempfile::Builder::new().prefix(&draft_prefix(target)).suffix(UNFINISHED))
+        .make_in(folder_of(target), |path| File::create_new(path))?;
+    // Where there are no locks, no draft is ever taken for a leftover.
+    let _ = draft.as_file().try_lock();
+    Ok(draft)
+}
+
+/// A leftover that cannot be removed does no harm, so failures are passed over.
+fn clear_leftovers(target: &Path) {
+    let prefix = draft_prefix(target);
+    for entry in fs::read_dir(folder_of(target)).into_iter().flatten().flatten() {
+        let name = entry.file_name().into_encoded_bytes();
+        if name.starts_with(prefix.as_encoded_bytes())
+            && name.ends_with(UNFINISHED.as_bytes())
+            && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
+        {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NOTE: Kind = Kind { name: "a note", beginning: b"note:" };
+
+    fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
+        Output::new(path, NOTE).and_then(|output| output.replace(bytes)).map_err(|e| e.to_string())
+    }
+
+    #[test]
+    fn only_an_empty_file_or_one_of_the_same_kind_is_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("file");
+        for (old, is_replaced) in [("", true), ("note: a", true), ("not", false), ("games", false)]
+        {
+            fs::write(&path, old).unwrap();
+            assert_eq!(write(&path, b"note: b").is_ok(), is_replaced);
+            assert_eq!(
+                fs::read_to_string(&path).unwrap(),
+                if is_replaced { "note: b" } else { old }
+            );
+        }
+    }
+
+    #[test]
+    fn a_file_that_another_run_takes_meanwhile_is_not_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("file");
+        let output = Output::new(&path, NOTE).unwrap();
+        let taken = File::create(&path).unwrap();
+        taken.lock().unwrap();
+        assert!(output.replace(b"note:").is_err());
+    }
+
+    #[test]
+    fn a_killed_runs_draft_is_cleared_and_a_live_one_is_not() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("file");
+        let left = folder.path().join(".file.abc123.unfinished");
+        fs::write(&left, "no").unwrap();
+        let live = draft(&path).unwrap();
+        write(&path, b"note:").unwrap();
+        assert!(!left.exists() && live.path().exists());
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn links_and_modes_are_kept() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+        let folder = tempfile::tempdir().unwrap();
+        let [file, link, circle] = ["file", "link", "circle"].map(|name| folder.path().join(name));
+        symlink("file", &link).unwrap();
+        write(&link, b"note: a").unwrap();
+        fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
+        write(&link, b"note: b").unwrap();
+        assert!(link.is_symlink() && fs::read(&file).unwrap() == b"note: b");
+        assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+        symlink("circle", &circle).unwrap();
+        assert!(write(&circle, b"note:").is_err());
+    }
+}
