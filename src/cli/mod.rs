@@ -8,6 +8,7 @@ mod complexity;
 mod eval;
 mod game_files;
 mod import;
+mod learn;
 mod matches;
 mod perft;
 mod progress;
@@ -50,6 +51,7 @@ enum Command {
     Complexity(complexity::Args),
     Bench(bench::Args),
     Eval(eval::Args),
+    Learn(learn::Args),
     Match(matches::Args),
     Selfplay(selfplay::Args),
     Import(import::Args),
@@ -91,6 +93,7 @@ fn execute(command: Command) -> anyhow::Result<()> {
         Command::Complexity(args) => complexity::run(&args, out),
         Command::Bench(args) => bench::run(&args, out),
         Command::Eval(args) => eval::run(&args, out),
+        Command::Learn(args) => learn::run(&args, out),
         Command::Match(args) => matches::run(&args, out),
         Command::Selfplay(args) => selfplay::run(&args, out),
         Command::Import(args) => import::run(&args, out),

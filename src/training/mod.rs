@@ -4,6 +4,7 @@ mod adam;
 pub mod calibration;
 pub mod games;
 pub mod import;
+pub mod learn;
 pub mod matches;
 pub mod openings;
 mod play;

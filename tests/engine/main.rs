@@ -5,6 +5,7 @@ mod analyse;
 mod bad_input;
 mod endings;
 mod evaluation;
+mod learn;
 mod matches;
 mod openbench;
 mod perft;

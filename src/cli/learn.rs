@@ -1,0 +1,120 @@
+//! `derakht learn`
+
+use std::{
+    io::Write,
+    path::PathBuf,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use anyhow::{Context, Result};
+use clap::value_parser;
+
+use super::{
+    common::{ThreadArgs, load_network},
+    progress::{Progress, note, shown_loss},
+};
+use crate::{
+    search::Signals,
+    training::learn::{Observer, Plan, Round, learn},
+};
+
+/// What shells report for a process that Ctrl-C ended.
+const INTERRUPTED: i32 = 130;
+
+/// Play, train and test in rounds, and keep the best network in DIR/best.nnue
+#[derive(clap::Args)]
+#[command(
+    after_help = "However a run ends, the same command goes on from there.\n\nExample:\n  derakht learn my-folder --hours 8"
+)]
+pub struct Args {
+    /// The folder for games and networks. Other games that are put there are trained on too
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// End after this long, with a last round on the games so far [default: at Ctrl-C]
+    #[arg(long, value_name = "H", value_parser = hours)]
+    hours: Option<Duration>,
+    /// Positions to play in each round [default: 100,000 for a weak network, up to 2,000,000]
+    #[arg(long, value_name = "POSITIONS", value_parser = value_parser!(u64).range(1..))]
+    round: Option<u64>,
+    /// The network to start from, if the folder has none yet [default: embedded]
+    #[arg(long, value_name = "NET")]
+    from: Option<PathBuf>,
+    #[command(flatten)]
+    threads: ThreadArgs,
+}
+
+fn hours(text: &str) -> Result<Duration, &'static str> {
+    let hours = text.parse().ok().filter(|&hours: &f64| hours > 0.0);
+    (hours.and_then(|hours| Duration::try_from_secs_f64(3600.0 * hours).ok()))
+        .ok_or("it must be a number above 0, such as 8 or 0.25")
+}
+
+pub fn run(args: &Args, out: &mut (dyn Write + Send)) -> Result<()> {
+    let from = args.from.as_deref().map(load_network).transpose()?;
+    let plan = Plan { from, round_positions: args.round, duration: args.hours };
+    let (pool, signals) = (args.threads.pool()?, finish_on_interrupt()?);
+    let report = Report { out: Mutex::new(out), progress: Mutex::new(None) };
+    let champion = learn(&args.folder, &plan, (&pool, &signals), &report)?;
+    drop(report);
+    note(format!("{} is {}.", champion.display(), load_network(&champion)?));
+    Ok(())
+}
+
+fn finish_on_interrupt() -> Result<Arc<Signals>> {
+    let signals = Arc::new(Signals::default());
+    let handled = signals.clone();
+    let handle = move || {
+        if handled.is_stopped() {
+            std::process::exit(INTERRUPTED);
+        }
+        handled.stop();
+        note("\nFinishing the round. Another Ctrl-C leaves that to the next run.");
+    };
+    ctrlc::set_handler(handle).context("cannot catch Ctrl-C")?;
+    Ok(signals)
+}
+
+struct Report<'a> {
+    out: Mutex<&'a mut (dyn Write + Send)>,
+    progress: Mutex<Option<Progress>>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Observer for Report<'_> {
+    fn begin(&self, round: usize, stage: &str, left: Option<u64>, unit: &'static str) {
+        let mut shown = lock(&self.progress);
+        // The last bar is cleared before the next is drawn.
+        *shown = None;
+        let progress = left.map_or_else(|| Progress::open_ended(unit), |n| Progress::new(n, unit));
+        *shown = Some(progress.titled(format!("Round {round}, {stage}: ")));
+    }
+
+    fn advance(&self, amount: u64) {
+        lock(&self.progress).iter().for_each(|progress| progress.advance(amount));
+    }
+
+    fn remark(&self, message: String) {
+        match &*lock(&self.progress) {
+            Some(progress) => progress.suspend(|| note(message)),
+            None => note(message),
+        }
+    }
+
+    fn round(&self, number: usize, round: &Round) {
+        let Round { fresh, positions, losses, tally, is_promoted } = round;
+        let ([before, after], elo) = (losses.map(shown_loss), tally.elo());
+        let (games, verdict) =
+            (2 * tally.pair_count(), if *is_promoted { "promoted" } else { "rejected" });
+        *lock(&self.progress) = None;
+        // The network matters more than the log, so learning goes on if nobody reads it.
+        let _ = writeln!(
+            lock(&self.out),
+            "Round {number}: {fresh} new of {positions} positions, held-out loss {before} to {after}, \
+             Elo {elo} in {games} games, {verdict}"
+        );
+    }
+}

@@ -1,0 +1,167 @@
+//! Learning without end: rounds of playing, training, testing and promoting, in one folder.
+
+mod budget;
+mod folder;
+mod plot;
+mod selection;
+mod stages;
+mod state;
+
+use std::{
+    collections::BTreeSet,
+    io,
+    path::{Path, PathBuf},
+    sync::{Arc, OnceLock},
+    time::{Duration, Instant},
+};
+
+use rayon::ThreadPool;
+
+pub use state::Round;
+
+use super::{games::AppendError, play::PlayError};
+use crate::{
+    eval::nnue::{Network, NetworkError},
+    files::OutputError,
+    search::Signals,
+};
+use budget::Budget;
+use folder::{CANDIDATE, CHAMPION, Folder};
+use state::{Stage, State};
+
+/// A run that is told to stop has this long to finish its round, though training takes what it must.
+const GRACE: Duration = Duration::from_secs(15);
+
+#[derive(Debug, thiserror::Error)]
+pub enum LearnError {
+    #[error("cannot use the folder {}: {}", .0.display(), .1)]
+    Folder(PathBuf, io::Error),
+    #[error("cannot read {}: {}; without that file, a run goes on from {CHAMPION}", .0.display(), .1)]
+    State(PathBuf, io::Error),
+    #[error("cannot load the network {}: {}", .0.display(), .1)]
+    Network(PathBuf, NetworkError),
+    #[error(transparent)]
+    Output(#[from] OutputError),
+    #[error(transparent)]
+    Append(#[from] AppendError),
+    #[error(transparent)]
+    Play(#[from] PlayError),
+}
+
+pub trait Observer: Sync {
+    /// A stage of a round begins. It has `left` to do, if that is known.
+    fn begin(&self, round: usize, stage: &str, left: Option<u64>, unit: &'static str);
+    fn advance(&self, amount: u64);
+    fn remark(&self, message: String);
+    fn round(&self, number: usize, round: &Round);
+}
+
+pub struct Plan {
+    /// The first champion, for a folder that has none. By default the embedded network.
+    pub from: Option<Arc<Network>>,
+    /// By default it grows with the champion's experience.
+    pub round_positions: Option<u64>,
+    pub duration: Option<Duration>,
+}
+
+struct Learner<'a> {
+    plan: &'a Plan,
+    pool: &'a ThreadPool,
+    signals: &'a Signals,
+    observer: &'a dyn Observer,
+    folder: Folder,
+    state: State,
+    started: Instant,
+    /// When the state's credit was right.
+    saved: Instant,
+    /// How far into the run a stop was first noticed.
+    stopped: OnceLock<Duration>,
+    /// Each is made once.
+    complaints: BTreeSet<String>,
+}
+
+/// Runs until the plan's time is over or `signals` say stop, and then finishes the round with the
+/// games that it has. Returns the champion's file.
+pub fn learn(
+    path: &Path,
+    plan: &Plan,
+    (pool, signals): (&ThreadPool, &Signals),
+    observer: &dyn Observer,
+) -> Result<PathBuf, LearnError> {
+    let (folder, now) = (Folder::open(path)?, Instant::now());
+    let state = resume(&folder, plan, observer)?;
+    folder.save_plot(&state)?;
+    let (stopped, complaints) = Default::default();
+    let mut learner = Learner {
+        plan,
+        pool,
+        signals,
+        observer,
+        folder,
+        state,
+        started: now,
+        saved: now,
+        stopped,
+        complaints,
+    };
+    let mut is_last_round = false;
+    loop {
+        let next = match learner.state.stage.clone() {
+            Stage::Playing if is_last_round => return Ok(path.join(CHAMPION)),
+            Stage::Playing => {
+                let next = learner.play()?;
+                is_last_round = signals.is_stopped() || learner.budget().is_closing();
+                next
+            }
+            Stage::Training { played, checkpoint } => learner.train(played, checkpoint)?,
+            Stage::Testing { round, seen } => learner.test(round, seen)?,
+            Stage::Closing => learner.close()?,
+        };
+        learner.save(next)?;
+    }
+}
+
+fn resume(folder: &Folder, plan: &Plan, observer: &dyn Observer) -> Result<State, LearnError> {
+    if !folder.has(CHAMPION) {
+        // In this order, so that a kill cannot leave an earlier champion's state to a new one.
+        folder.save_state(&State::default())?;
+        folder.save_network(CHAMPION, &plan.from.clone().unwrap_or_else(Network::embedded))?;
+    } else if plan.from.is_some() {
+        observer.remark(format!("Going on from the folder's {CHAMPION}, and not from --from."));
+    }
+    let (champion, mut state) = (folder.network(CHAMPION)?, folder.state()?);
+    observer.remark(format!("The champion is {champion}."));
+    if !folder.has(CANDIDATE) {
+        state.stage = match state.stage {
+            Stage::Training { played, .. } => Stage::Training { played, checkpoint: None },
+            _ => Stage::Playing,
+        };
+    }
+    Ok(state)
+}
+
+impl Learner<'_> {
+    /// From 1.
+    fn round_number(&self) -> usize {
+        self.state.rounds.len() + 1
+    }
+
+    fn budget(&self) -> Budget {
+        let stop = || *self.stopped.get_or_init(|| self.started.elapsed()) + GRACE;
+        let end = self.plan.duration.into_iter().chain(self.signals.is_stopped().then(stop)).min();
+        let end = end.map_or(f64::INFINITY, |end| end.as_secs_f64());
+        let left = end - (self.saved - self.started).as_secs_f64();
+        let (budget, spent) = (Budget { credit: self.state.credit, left }, self.saved.elapsed());
+        match self.state.stage {
+            Stage::Playing => budget.after_playing(spent.as_secs_f64()),
+            _ => budget.after_other_work(spent.as_secs_f64()),
+        }
+    }
+
+    /// Books the time since the last call to the stage that had it, and moves on to `next`.
+    fn save(&mut self, next: Stage) -> Result<(), LearnError> {
+        (self.state.credit, self.saved) = (self.budget().credit, Instant::now());
+        self.state.stage = next;
+        self.folder.save_state(&self.state)
+    }
+}

@@ -1,0 +1,184 @@
+//! The stages of a round. Each returns the one that follows it.
+
+use std::{sync::Arc, time::Duration};
+
+use super::{
+    LearnError, Learner,
+    folder::{CANDIDATE, CHAMPION},
+    selection::{Selection, select},
+    state::{Checkpoint, Round, Seen, Stage},
+};
+use crate::{
+    eval::{Evaluation, nnue::Network},
+    search::Signals,
+    training::{
+        games::Count,
+        matches::{Contestant, Match, Tally},
+        openings::Openings,
+        selfplay::SelfPlay,
+        trainer::{Epoch, Model, Recipe, Targets, Trainer},
+    },
+};
+
+const LABEL_NODES: u64 = 1000;
+/// A hard limit, which costs about as much as the soft one above. So the test's games are no
+/// dearer than any others.
+const TEST_NODES: u64 = 2000;
+const FEWEST_TEST_PAIRS: u64 = 4;
+/// By default a round has as many positions as the champion has learnt from, within these limits:
+/// a weak teacher is soon outgrown.
+const ROUND_POSITIONS: (u64, u64) = (100_000, 2_000_000);
+/// For each position that a round plays, it may train on this many.
+const SAMPLES_PER_POSITION: u64 = 24;
+/// These take under 6 GiB.
+const MOST_POSITIONS: u64 = 200_000_000;
+/// How much more a network is taken to know, each time that training has made it forget.
+const UNDERESTIMATE: u64 = 16;
+/// Playing and testing break off this often, to save the state.
+const SAVE_INTERVAL: Duration = Duration::from_secs(10);
+
+impl Learner<'_> {
+    fn experience(&self, champion: &Network) -> u64 {
+        champion.experience.positions.saturating_add(self.state.unstated_positions)
+    }
+
+    pub(super) fn play(&mut self) -> Result<Stage, LearnError> {
+        let (number, champion) = (self.round_number(), self.folder.network(CHAMPION)?);
+        let (least, most) = ROUND_POSITIONS;
+        let wanted =
+            self.plan.round_positions.unwrap_or(self.experience(&champion).clamp(least, most));
+        let (mut writer, before) =
+            self.folder.games(&format!("{number:04}-play.vf"), self.observer)?;
+        self.observer.begin(number, "playing", Some(wanted.saturating_sub(before)), "positions");
+
+        let (evaluation, openings) = (&Evaluation::Network(champion.into()), &Openings::Varied);
+        let self_play =
+            SelfPlay { evaluation, soft_nodes: LABEL_NODES, openings, seed: fastrand::u64(..) };
+        let is_done = |learner: &Self, added: Count| {
+            learner.signals.is_stopped()
+                || learner.budget().ends_play(before + added.positions >= wanted)
+        };
+        while !is_done(self, writer.added) {
+            let is_enough = |added| is_done(self, added) || self.saved.elapsed() >= SAVE_INTERVAL;
+            let advance = |positions| self.observer.advance(positions);
+            self_play.run(&mut writer, (self.pool, &Signals::default()), is_enough, advance)?;
+            self.save(Stage::Playing)?;
+        }
+        Ok(match before + writer.added.positions {
+            0 => Stage::Playing,
+            played => Stage::Training { played, checkpoint: None },
+        })
+    }
+
+    pub(super) fn train(
+        &mut self,
+        played: u64,
+        checkpoint: Option<Checkpoint>,
+    ) -> Result<Stage, LearnError> {
+        let (number, champion) = (self.round_number(), self.folder.network(CHAMPION)?);
+        let (learnt, pool, observer) = (self.experience(&champion), self.pool, self.observer);
+        // A round that had to make up for slow training must not make the next one slower still.
+        let wanted = self.plan.round_positions.unwrap_or(ROUND_POSITIONS.1);
+        let budget = played.min(wanted).saturating_mul(SAMPLES_PER_POSITION).min(MOST_POSITIONS);
+        let Selection { data, fresh, seen, complaints } = pool.install(|| {
+            select(
+                &self.folder.path,
+                &self.state.seen,
+                budget,
+                Targets::suiting(learnt),
+                number as u64,
+            )
+        });
+        let new_complaints =
+            complaints.into_iter().filter(|text| self.complaints.insert(text.clone()));
+        new_complaints.for_each(|text| observer.remark(text));
+
+        let positions = data.training.len() as u64;
+        if positions == 0 {
+            // So few games that all are held out: the round needs more.
+            return Ok(Stage::Playing);
+        }
+        let mut recipe = Recipe::suiting(learnt, fresh, positions - fresh);
+        recipe.epochs = u64::from(recipe.epochs).min(budget / positions).max(1) as u32;
+        let done = checkpoint.map_or(0, |checkpoint| checkpoint.epochs).min(recipe.epochs - 1);
+        observer.begin(
+            number,
+            "training",
+            Some(u64::from(recipe.epochs - done) * positions),
+            "samples",
+        );
+
+        let start = self.folder.network(if checkpoint.is_some() { CANDIDATE } else { CHAMPION })?;
+        let start = (Model::from_network(&start), champion.experience.after(fresh));
+        let mut trainer = pool.install(|| Trainer::new(data, recipe, start, fastrand::Rng::new()));
+        let first_loss =
+            checkpoint.map_or_else(|| pool.install(|| trainer.held_out_loss()), |c| c.first_loss);
+        let mut round = Round { fresh, positions, losses: [first_loss; 2], ..Round::default() };
+        let finish = |Epoch { number: epochs, network, held_out_loss, .. }| {
+            round.losses[1] = held_out_loss;
+            self.folder.save_network(CANDIDATE, &network)?;
+            self.save(Stage::Training {
+                played,
+                checkpoint: Some(Checkpoint { epochs, first_loss }),
+            })
+        };
+        pool.install(|| trainer.run(done, |batch| observer.advance(batch), finish))?;
+        Ok(Stage::Testing { round, seen })
+    }
+
+    pub(super) fn test(&mut self, mut round: Round, seen: Seen) -> Result<Stage, LearnError> {
+        let number = self.round_number();
+        let (candidate, champion) =
+            (self.folder.network(CANDIDATE)?, self.folder.network(CHAMPION)?);
+        let is_experience_unknown = champion.experience.positions == 0;
+        let contestants = [candidate, champion].map(|network| Contestant {
+            evaluation: Evaluation::Network(Arc::new(network)),
+            options: Vec::new(),
+            nodes: TEST_NODES,
+        });
+        let mut test =
+            Match { contestants, openings: &Openings::Standard, seed: 0, most_pairs: u64::MAX };
+        let (mut writer, _) = self.folder.games(&format!("{number:04}-test.vf"), self.observer)?;
+        self.observer.begin(number, "testing", None, "games");
+
+        let is_done = |learner: &Self, tally: &Tally| {
+            tally.pair_count() >= FEWEST_TEST_PAIRS && learner.budget().ends_test()
+        };
+        while !is_done(self, &round.tally) {
+            test.seed = fastrand::u64(..);
+            test.run(
+                &mut round.tally,
+                Some(&mut writer),
+                (self.pool, &Signals::default()),
+                |tally| {
+                    self.observer.advance(2);
+                    !is_done(self, tally) && self.saved.elapsed() < SAVE_INTERVAL
+                },
+            )?;
+            self.save(Stage::Testing { round, seen: seen.clone() })?;
+        }
+
+        round.is_promoted = round.deserves_promotion();
+        if round.is_promoted {
+            self.state.seen = seen;
+        } else if is_experience_unknown && round.has_loss_risen() {
+            let guess = self.state.unstated_positions.max(round.fresh);
+            self.state.unstated_positions = guess.saturating_mul(UNDERESTIMATE);
+        }
+        // Credit that a stop left unspent would lengthen the next test at the cost of play.
+        self.state.credit -= self.budget().credit.max(0.0);
+        self.state.rounds.push(round);
+        Ok(Stage::Closing)
+    }
+
+    pub(super) fn close(&mut self) -> Result<Stage, LearnError> {
+        if let Some(round) = self.state.rounds.last() {
+            if round.is_promoted {
+                self.folder.save_network(CHAMPION, &self.folder.network(CANDIDATE)?)?;
+            }
+            self.folder.save_plot(&self.state)?;
+            self.observer.round(self.state.rounds.len(), round);
+        }
+        Ok(Stage::Playing)
+    }
+}

@@ -1,0 +1,149 @@
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::{Child, Command, Stdio},
+};
+
+use serde_json::Value;
+
+use crate::{
+    selfplay::play,
+    support::{BINARY, assert_refused, run, succeed, text},
+};
+
+/// Long enough for a game to begin on any machine, and once begun it is finished.
+const SHORT: [&str; 2] = ["--hours", "0.0006"];
+
+/// A network that knows next to nothing, so that any training improves it.
+fn novice(folder: &Path) -> PathBuf {
+    let (games, net) = (folder.join("novice.vf"), folder.join("novice.nnue"));
+    play(&games, 300);
+    succeed(&["train", text(&games), "--out", text(&net), "--width", "32", "--epochs", "1"]);
+    net
+}
+
+fn state(folder: &Path) -> Value {
+    let bytes = fs::read(folder.join("state.json")).unwrap_or_default();
+    serde_json::from_slice(&bytes).unwrap_or_default()
+}
+
+fn rounds(folder: &Path) -> Vec<Value> {
+    state(folder)["rounds"].as_array().cloned().unwrap_or_default()
+}
+
+fn learnt(net: &Path) -> u64 {
+    let shown = succeed(&["eval", "--eval-file", text(net)]);
+    shown.split_once("learnt from ").unwrap().1.split(' ').next().unwrap().parse().unwrap()
+}
+
+struct Running(Child);
+
+impl Running {
+    fn until(arguments: &[&str], condition: impl Fn() -> bool) -> Self {
+        let mut command = Command::new(BINARY);
+        command.args(arguments).stdout(Stdio::null()).stderr(Stdio::null());
+        let mut running = Self(command.spawn().unwrap());
+        while !condition() {
+            assert!(running.0.try_wait().unwrap().is_none());
+            std::thread::yield_now();
+        }
+        running
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+#[test]
+fn a_run_that_ends_trains_on_its_own_games_and_on_others_and_promotes() {
+    let parent = tempfile::tempdir().unwrap();
+    let (net, folder) = (novice(parent.path()), parent.path().join("my run"));
+    fs::create_dir(&folder).unwrap();
+    play(&folder.join("gift"), 8000);
+    fs::write(folder.join("notes.txt"), "hello").unwrap();
+    let finished = run(&[&["learn", text(&folder), "--from", text(&net)], &SHORT[..]].concat());
+    assert_eq!(finished.code, Some(0), "{}", finished.stderr);
+    for part in ["Round 1: ", "held-out loss ", "Elo ", " ± "] {
+        assert!(finished.stdout.contains(part), "{}", finished.stdout);
+    }
+    assert!(finished.stderr.contains("Passed over notes.txt"), "{}", finished.stderr);
+    assert!(fs::read_to_string(folder.join("progress.svg")).unwrap().contains("of 1 rounds"));
+
+    let round = &rounds(&folder)[0];
+    let gained = if round["is_promoted"] == true { round["fresh"].as_u64().unwrap() } else { 0 };
+    assert_eq!(learnt(&folder.join("best.nnue")), learnt(&net) + gained);
+}
+
+#[test]
+fn a_run_that_is_killed_in_each_stage_goes_on_and_a_second_one_is_refused() {
+    let parent = tempfile::tempdir().unwrap();
+    let (net, folder) = (novice(parent.path()), parent.path().join("run"));
+    let learn = ["learn", text(&folder), "--from", text(&net), "--round", "1500", "--threads", "1"];
+    let first_games = || fs::read(folder.join("0001-play.vf")).unwrap_or_default();
+
+    let running = Running::until(&learn, || !first_games().is_empty());
+    assert_refused(&learn, "another run is learning there");
+    drop(running);
+    let before = first_games();
+    for stage in ["Training", "Testing"] {
+        drop(Running::until(&learn, || state(&folder)["stage"][stage].is_object()));
+    }
+    let is_promoted = |round: &Value| round["is_promoted"] == true;
+    drop(Running::until(&learn, || rounds(&folder).iter().any(is_promoted)));
+    succeed(&[&learn[..], &SHORT].concat());
+
+    assert!(first_games().starts_with(&before));
+    let fresh =
+        rounds(&folder).into_iter().filter(is_promoted).map(|r| r["fresh"].as_u64().unwrap());
+    assert_eq!(learnt(&folder.join("best.nnue")), learnt(&net) + fresh.sum::<u64>());
+    let names = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name());
+    assert!(!format!("{:?}", Vec::from_iter(names)).contains("unfinished"));
+}
+
+#[test]
+fn a_stored_state_is_taken_up_where_it_was() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name| folder.path().join(name);
+    let candidate = fs::read(novice(folder.path())).unwrap();
+    fs::write(path("best.nnue"), include_bytes!("../../src/eval/nnue/default.nnue")).unwrap();
+    fs::write(path("candidate.nnue"), &candidate).unwrap();
+    fs::write(path("state.json"), include_bytes!("../data/state-1.json")).unwrap();
+    let log = succeed(&["learn", text(folder.path()), "--hours", "0.000000001"]);
+    let expected = "Round 1: 900 new of 1000 positions, held-out loss 0.020000 to 0.010000, \
+                    Elo +190.8 ± 0.0 in 8 games, promoted\n";
+    assert_eq!((log.as_str(), fs::read(path("best.nnue")).unwrap()), (expected, candidate));
+}
+
+#[test]
+fn damaged_games_are_set_aside_and_a_damaged_champion_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let learn = [&["learn", text(folder.path())], &SHORT[..]].concat();
+    let mut games = play(&folder.path().join("0001-play.vf"), 500);
+    games[40..42].copy_from_slice(&[0xff, 0x0f]);
+    fs::write(folder.path().join("0001-play.vf"), &games).unwrap();
+    assert!(succeed(&learn).contains("Round 1: "));
+    let mut files = fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path());
+    assert!(files.any(|path| fs::read(path).unwrap() == games));
+
+    fs::write(folder.path().join("best.nnue"), "DERAKHTN").unwrap();
+    assert_refused(&learn, "best.nnue: it is cut short");
+    assert_refused(&["learn", text(folder.path()), "--hours", "0"], "above 0");
+}
+
+#[cfg(unix)]
+#[test]
+fn after_a_full_disk_the_same_command_goes_on() {
+    let parent = tempfile::tempdir().unwrap();
+    let (net, folder) = (novice(parent.path()), parent.path().join("run"));
+    let learn = ["learn", text(&folder), "--from", text(&net)];
+    // In blocks of 512 bytes: too few for the network, and then for the round's games.
+    for blocks in [8, 110] {
+        let output = crate::support::run_with_file_limit(blocks, &learn);
+        assert!(output.code == Some(1) && output.stderr.contains("cannot "), "{}", output.stderr);
+    }
+    assert!(succeed(&[&learn[..], &SHORT].concat()).contains("Round 1: "));
+}
