@@ -41,6 +41,13 @@ impl Game {
         self.keys().any(|key| self.occurrences(key) > 1)
     }
 
+    /// Whether a rule other than stalemate would draw the game if it came to `later`.
+    pub fn is_drawn_at(&self, later: &Position) -> bool {
+        later.is_fifty_move_draw()
+            || later.is_insufficient_material()
+            || self.occurrences(later.key()) >= 2
+    }
+
     fn keys(&self) -> impl Iterator<Item = u64> {
         self.earlier_keys.iter().copied().chain([self.position.key()])
     }

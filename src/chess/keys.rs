@@ -37,6 +37,12 @@ pub(super) fn turn() -> u64 {
     Zobrist64::zobrist_for_white_turn().0
 }
 
+/// What a move between the positions of two keys changed, apart from the turn.
+#[inline]
+pub fn move_key(before: u64, after: u64) -> u64 {
+    before ^ after ^ turn()
+}
+
 #[inline]
 pub(super) fn en_passant(square: Option<Square>) -> u64 {
     square.map_or(0, |square| Zobrist64::zobrist_for_en_passant_file(square.file()).0)

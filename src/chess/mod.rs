@@ -21,6 +21,7 @@ pub use diagram::Diagram;
 pub use fen::{BadFen, Castling, FenError};
 pub use game::Game;
 pub use generate::{Generator, MAX_MOVES, MoveSink, pawn_attacks};
+pub use keys::move_key;
 pub use moves::Move;
 pub use notation::IllegalMove;
 pub use position::{Changes, FIFTY_MOVE_PLIES, Placed, Position};

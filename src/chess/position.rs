@@ -162,6 +162,11 @@ impl Position {
         self.in_check() && self.count_moves() == 0
     }
 
+    #[inline(never)]
+    pub fn is_stalemate(&self) -> bool {
+        !self.in_check() && self.count_moves() == 0
+    }
+
     #[inline]
     pub fn changes(&self, mv: Move) -> Changes {
         let (us, piece) = (self.turn(), self.mover(mv));
@@ -191,6 +196,16 @@ impl Position {
         let (mover, to) = (self.mover(mv), mv.to());
         let victim = self.role_at(to).map_or(0, |role| key(role.of(!mover.color), to));
         self.key() ^ keys::turn() ^ key(mover, mv.from()) ^ key(mover, to) ^ victim
+    }
+
+    /// Whether a quiet move of a piece or the king leads to the legal position that has `key`.
+    #[inline(never)]
+    pub fn can_step_to(&self, key: u64) -> bool {
+        let (board, occupied) = (self.board(), self.board().occupied());
+        (self.us() & !board.pawns()).into_iter().any(|from| {
+            let mut targets = (board.attacks_from(from) & !occupied).into_iter();
+            targets.any(|to| self.likely_key_after(Move::normal(from, to)) == key)
+        })
     }
 
     /// A legal move in shakmaty's form.

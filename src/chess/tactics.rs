@@ -1,6 +1,6 @@
-//! Quick signs that a quiet move is forcing, or that a man is in danger.
+//! Quick signs that a quiet move is forcing, that a man is in danger, or that stalemate is near.
 
-use shakmaty::{Bitboard, ByRole, attacks};
+use shakmaty::{Bitboard, ByRole, Role, Square, attacks};
 
 use super::{Move, Position, pawn_attacks};
 
@@ -62,6 +62,36 @@ impl Position {
             | losing.queen & board.queens();
         endangered.intersects(self.us())
     }
+
+    /// Whether it is stalemate, or would be if our last piece were taken after a check.
+    #[inline(always)]
+    pub fn is_near_stalemate(&self) -> bool {
+        let board = self.board();
+        let pushes = (board.pawns() & self.us()).shift(self.turn().fold_wb(8, -8));
+        let pieces = self.us() & !board.pawns() & !board.kings();
+        pushes.is_subset(board.occupied())
+            && !pieces.more_than_one()
+            && pieces.first().map_or_else(|| self.is_stalemate(), |from| self.is_desperado(from))
+    }
+
+    #[inline(never)]
+    fn is_desperado(&self, from: Square) -> bool {
+        let board = self.board();
+        if !board.rooks_and_queens().contains(from) {
+            return false;
+        }
+        let checks = self.checking_squares()[self.role_at(from).unwrap_or(Role::Rook)];
+        let offers = board.attacks_from(from) & checks & self.layout().threats() & !self.us();
+        offers.into_iter().map(|to| Move::normal(from, to)).filter(|&mv| self.is_legal(mv)).any(
+            |mv| {
+                let after = self.after(mv);
+                let mut captures = after.legal_moves();
+                captures.retain(|reply| reply.to() == mv.to());
+                !captures.is_empty()
+                    && captures.iter().all(|&reply| after.after(reply).is_stalemate())
+            },
+        )
+    }
 }
 
 #[cfg(test)]
@@ -74,6 +104,13 @@ mod tests {
         let checks = |text| position.checks_directly(position.read_uci(text).unwrap());
         assert_eq!(["d6d7", "g4f6", "c2a4", "a1a8", "d1e2"].map(checks), [true; 5]);
         assert_eq!(["c2g6", "g4e5", "a1a7", "e1e2"].map(checks), [false; 4]);
+    }
+
+    #[test]
+    fn a_desperado_needs_a_check_and_a_stalemate() {
+        assert!(position("k2K4/P5R1/8/4r3/8/6P1/8/8 b").is_near_stalemate());
+        assert!(!position("k2K4/P5R1/8/4r2p/8/6P1/8/8 b").is_near_stalemate());
+        assert!(!position("k2K4/P7/6R1/4r3/8/6P1/8/8 b").is_near_stalemate());
     }
 
     #[test]

@@ -51,6 +51,7 @@ pub fn run(args: &Args, out: &mut (dyn Write + Send)) -> Result<()> {
     if let Some(lines) = args.lines {
         engine.set_option("MultiPV", lines.to_string().as_bytes())?;
     }
+    engine.set_option("Contempt", b"0")?;
     let scale = engine.scale(position);
     let signals = &*stop_on_interrupt()?;
     let limits = args.limits.or(Limits::default());
@@ -94,7 +95,11 @@ pub fn run(args: &Args, out: &mut (dyn Write + Send)) -> Result<()> {
 }
 
 fn shown_score(line: &Line, scale: Scale) -> String {
-    let bound = if line.bound == Bound::Lower { "≥" } else { "" };
+    let bound = match line.bound {
+        Bound::Lower => "≥",
+        Bound::Upper => "≤",
+        Bound::Exact => "",
+    };
     match ReportedScore::new(line.score, scale) {
         ReportedScore::Centipawns(0) => format!("{bound}0.00"),
         ReportedScore::Centipawns(value) => format!("{bound}{:+.2}", f64::from(value) / 100.0),

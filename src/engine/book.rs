@@ -8,7 +8,7 @@ use std::{
 
 use shakmaty::{EnPassantMode, Position as _, Role, Square, uci::UciMove, zobrist::Zobrist64};
 
-use crate::chess::{MAX_MOVES, Move, Position};
+use crate::chess::{Game, MAX_MOVES, Move, Position};
 
 const ENTRY_BYTES: u64 = 16;
 /// The format has no magic number, so this many keys are checked to be in order.
@@ -92,14 +92,13 @@ impl Book {
         Ok(moves)
     }
 
-    /// A move, with a chance in proportion to its weight.
-    pub fn choose(
-        &self,
-        position: &Position,
-        rng: &mut fastrand::Rng,
-    ) -> Result<Option<Move>, BookError> {
-        let (mut chosen, mut total) = (None, 0);
-        for (mv, weight) in self.moves(position)? {
+    /// A move, with a chance in proportion to its weight. None that repeats a position, since a
+    /// book's moves can go back and forth.
+    pub fn choose(&self, game: &Game, rng: &mut fastrand::Rng) -> Result<Option<Move>, BookError> {
+        let (position, mut chosen, mut total) = (game.position(), None, 0);
+        let mut moves = self.moves(position)?;
+        moves.retain(|&(mv, _)| game.occurrences(position.after(mv).key()) == 0);
+        for (mv, weight) in moves {
             total += u32::from(weight);
             if rng.u32(..total) < weight.into() {
                 chosen = Some(mv);
@@ -138,11 +137,20 @@ mod tests {
             (START_KEY, d4, 1),
         ];
         let (book, start, mut rng) =
-            (book(&entries).unwrap(), position(START), fastrand::Rng::with_seed(22));
-        let drawn: Vec<_> =
-            (0..1000).map(|_| start.uci(book.choose(&start, &mut rng).unwrap().unwrap())).collect();
+            (book(&entries).unwrap(), game(START, ""), fastrand::Rng::with_seed(22));
+        let drawn: Vec<_> = (0..1000)
+            .map(|_| start.position().uci(book.choose(&start, &mut rng).unwrap().unwrap()))
+            .collect();
         let count = |text| drawn.iter().filter(|mv| *mv == text).count();
         assert!((700..800).contains(&count("e2e4")) && count("e2e4") + count("d2d4") == 1000);
+    }
+
+    #[test]
+    fn a_book_that_goes_back_and_forth_is_left() {
+        let (out, back) = (game(START, "g1f3 g8f6 f3g1"), 0o5576);
+        let book = book(&[(out.position().key(), back, 1)]).unwrap();
+        let choice = |game: &Game| book.choose(game, &mut fastrand::Rng::with_seed(1)).unwrap();
+        assert!(choice(&out).is_none() && choice(&Game::new(out.position().clone())).is_some());
     }
 
     #[test]

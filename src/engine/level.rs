@@ -1,13 +1,11 @@
 //! Playing levels. A weak level errs as people do: it sees less, wavers between moves that look
-//! alike, and now and then forgets to ask what the opponent can reply.
+//! alike, and now and then moves at a glance.
 
-use super::{Engine, Request};
+use super::{Engine, Manner, Request, glance::Glance};
 use crate::{
-    chess::Move,
-    eval::{Evaluator, heuristic},
-    search::{
-        Bound, Limits, Line, Observer, Outcome, Progress, RootMoves, Score, Variation, score,
-    },
+    chess::{Move, Position},
+    eval::heuristic,
+    search::{Limits, Line, Observer, Outcome, Progress, RootMoves, Score, score},
 };
 
 pub const WEAKEST: i32 = LADDER[0].0;
@@ -19,6 +17,9 @@ const CANDIDATES: usize = 4;
 const HARD_NODES_FACTOR: u64 = 8;
 /// Enough to mate a bare king, which every level does.
 const FINISHING_NODES: f64 = 30_000.0;
+/// Against king and pawns there are no tactics to miss, so a level plays as one this many times as
+/// far up the ladder.
+const TECHNIQUE_FACTOR: i32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Level {
@@ -27,21 +28,24 @@ struct Level {
     wavering: f64,
     /// The share of moves that are made at a glance.
     carelessness: f64,
+    /// Scales the chance that a glance overlooks a capture.
+    blindness: f64,
 }
 
 /// Ratings between the rungs are interpolated. `docs/playing.md` says how they were measured.
 ///
 /// Much of a level's weakness is in rare lapses. With many small errors instead, games would be so
 /// alike that a level 400 below another would hardly ever score against it.
+#[rustfmt::skip]
 const LADDER: [(i32, Level); 8] = [
-    (500, Level { nodes: 10.0, wavering: 160.0, carelessness: 0.62 }),
-    (700, Level { nodes: 40.0, wavering: 110.0, carelessness: 0.45 }),
-    (1100, Level { nodes: 420.0, wavering: 55.0, carelessness: 0.215 }),
-    (1500, Level { nodes: 1400.0, wavering: 29.0, carelessness: 0.115 }),
-    (2000, Level { nodes: 12_000.0, wavering: 9.0, carelessness: 0.028 }),
-    (2500, Level { nodes: 110_000.0, wavering: 3.0, carelessness: 0.004 }),
-    (2900, Level { nodes: 600_000.0, wavering: 1.5, carelessness: 0.0 }),
-    (3200, Level { nodes: 2_000_000.0, wavering: 0.5, carelessness: 0.0 }),
+    (500, Level { nodes: 10.0, wavering: 160.0, carelessness: 0.88, blindness: 5.5 }),
+    (700, Level { nodes: 40.0, wavering: 110.0, carelessness: 0.75, blindness: 4.0 }),
+    (1100, Level { nodes: 420.0, wavering: 55.0, carelessness: 0.48, blindness: 2.0 }),
+    (1500, Level { nodes: 1400.0, wavering: 29.0, carelessness: 0.33, blindness: 1.25 }),
+    (2000, Level { nodes: 12_000.0, wavering: 9.0, carelessness: 0.11, blindness: 0.8 }),
+    (2500, Level { nodes: 110_000.0, wavering: 3.0, carelessness: 0.02, blindness: 0.5 }),
+    (2900, Level { nodes: 600_000.0, wavering: 1.5, carelessness: 0.0, blindness: 0.0 }),
+    (3200, Level { nodes: 2_000_000.0, wavering: 0.5, carelessness: 0.0, blindness: 0.0 }),
 ];
 
 impl Level {
@@ -54,18 +58,38 @@ impl Level {
             nodes: between(low.nodes.ln(), high.nodes.ln()).exp(),
             wavering: between(low.wavering, high.wavering),
             carelessness: between(low.carelessness, high.carelessness),
+            blindness: between(low.blindness, high.blindness),
         }
     }
 
+    fn in_position(elo: i32, position: &Position) -> Self {
+        let board = position.board();
+        let faces_pieces = (position.them() & !board.pawns()).more_than_one();
+        let skilled = (WEAKEST + (elo - WEAKEST) * TECHNIQUE_FACTOR).min(STRONGEST);
+        let level = Self::at(if faces_pieces { elo } else { skilled });
+        if heuristic::mating_side(board) != Some(position.turn()) {
+            return level;
+        }
+        Self { nodes: level.nodes.max(FINISHING_NODES), wavering: 0.0, carelessness: 0.0, ..level }
+    }
+
+    /// More lines than the level chooses among bring their own nodes, so that they cost no strength.
+    fn limit<'a>(self, request: Request<'a>, lines: usize) -> Request<'a> {
+        let soft = self.nodes as u64 * lines.max(CANDIDATES) as u64 / CANDIDATES as u64;
+        let hard = (soft * HARD_NODES_FACTOR).min(request.limits.nodes.unwrap_or(u64::MAX));
+        let limits = Limits { soft_nodes: Some(soft), nodes: Some(hard), ..request.limits };
+        Request { limits, ..request }
+    }
+
     /// Adding Gumbel noise and taking the highest is the same as drawing by softmax.
-    fn choose(self, lines: Vec<Line>, rng: &mut fastrand::Rng) -> Line {
-        let mut noisy = |line: &Line| match line.score {
+    fn choose<T>(self, scored: impl Iterator<Item = (T, Score)>, rng: &mut fastrand::Rng) -> T {
+        let mut noisy = |score| match score {
             // A mate that it has seen, it plays.
             score if score::is_win(score) => f64::from(score),
             score => f64::from(score) - self.wavering * (-rng.f64().ln()).ln(),
         };
-        let drawn = lines.into_iter().map(|line| (noisy(&line), line));
-        drawn.max_by(|a, b| a.0.total_cmp(&b.0)).expect("there is a legal move").1
+        let drawn = scored.map(|(choice, score)| (choice, noisy(score)));
+        drawn.max_by(|a, b| a.1.total_cmp(&b.1)).expect("there is a legal move").0
     }
 }
 
@@ -79,54 +103,43 @@ impl Observer for LastLines {
 }
 
 impl Engine {
-    /// Reports only the line that it plays, since a GUI expects the two to agree.
+    /// The line that it plays comes first, since a GUI expects the two to agree.
     pub(super) fn play_at_level(
         &mut self,
         request: Request,
-        elo: i32,
-        observer: &mut dyn Observer,
+        observer: &mut (dyn Observer + Send),
     ) -> Outcome {
-        let (position, mut level) = (request.game.position(), Level::at(elo));
-        let mut candidates = CANDIDATES;
-        if heuristic::mating_side(position.board()) == Some(position.turn()) {
-            level =
-                Level { nodes: level.nodes.max(FINISHING_NODES), wavering: 0.0, carelessness: 0.0 };
-            candidates = 1;
+        let (level, manner) =
+            (Level::in_position(self.settings.elo, request.game.position()), self.manner());
+        if self.rng.f64() < level.carelessness {
+            let chosen = Some(self.move_at_a_glance(request, level));
+            return self.run(
+                level.limit(request, manner.lines),
+                Manner { chosen, ..manner },
+                observer,
+            );
         }
-        let (lines, nodes) = if self.rng.f64() < level.carelessness {
-            let moves = RootMoves::new(request.game, request.root_moves, None);
-            (self.glance(request, moves.candidates()), moves.len() as u64)
-        } else {
-            let soft = level.nodes as u64;
-            let hard = (soft * HARD_NODES_FACTOR).min(request.limits.nodes.unwrap_or(u64::MAX));
-            let limits = Limits { soft_nodes: Some(soft), nodes: Some(hard), ..request.limits };
-            let mut last = LastLines(Vec::new());
-            let nodes = self.run(Request { limits, ..request }, candidates, &mut last).nodes;
-            (last.0, nodes)
-        };
-        let outcome = Outcome { best: level.choose(lines, &mut self.rng), nodes };
-        self.report(&outcome, request, observer);
-        outcome
+        let candidates = if level.wavering > 0.0 { CANDIDATES } else { 1 };
+        let (wanted, mut last) = (manner.lines.max(candidates), LastLines(Vec::new()));
+        let nodes = self
+            .run(level.limit(request, wanted), Manner { lines: wanted, ..manner }, &mut last)
+            .nodes;
+        let LastLines(mut lines) = last;
+        let scored = lines.iter().map(|line| line.score).enumerate().take(candidates);
+        let chosen = level.choose(scored, &mut self.rng);
+        lines[..=chosen].rotate_right(1);
+        lines.truncate(manner.lines);
+        let (table, elapsed) = (&self.table, request.stopwatch.elapsed());
+        observer.lines(&Progress { lines: &lines, nodes, tablebase_hits: 0, table, elapsed });
+        Outcome { best: lines.swap_remove(0), nodes }
     }
 
-    /// Judges each move by the position that it leaves, as if the opponent had no reply.
-    fn glance(&self, request: Request, moves: impl Iterator<Item = Move>) -> Vec<Line> {
-        let mut evaluator = Evaluator::new(&self.settings.evaluation(), 1);
-        let mut score = |mv| -> Score {
-            let after = request.game.position().after(mv);
-            evaluator.set_root(&after);
-            let bounded =
-                evaluator.evaluate(0, &after).clamp(-score::MAX_EVALUATION, score::MAX_EVALUATION);
-            if after.is_checkmate() { score::mate_in(1) } else { -bounded }
-        };
-        let line = |mv| Line {
-            moves: Variation::from_iter([mv]),
-            score: score(mv),
-            bound: Bound::Exact,
-            depth: 1,
-            selective_depth: 1,
-        };
-        moves.map(line).collect()
+    fn move_at_a_glance(&mut self, request: Request, level: Level) -> Move {
+        let mut glance =
+            Glance::new(&self.settings.evaluation(), level.blindness, self.rng.u64(..));
+        let moves = RootMoves::new(request.game, request.root_moves, None);
+        let scored = moves.all().map(|mv| (mv, glance.judge(request.game.position(), mv)));
+        level.choose(scored, &mut self.rng)
     }
 }
 
@@ -142,6 +155,7 @@ mod tests {
                 low.nodes < high.nodes
                     && low.wavering >= high.wavering
                     && low.carelessness >= high.carelessness
+                    && low.blindness >= high.blindness
             );
         }
     }

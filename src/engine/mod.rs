@@ -2,8 +2,8 @@
 
 pub mod bench;
 mod book;
+mod glance;
 mod level;
-mod mate;
 mod options;
 mod paths;
 mod reported;
@@ -21,12 +21,14 @@ use crate::{
     chess::{Game, Move, Position},
     eval::{Evaluation, Scale},
     search::{
-        Limits, Observer, OutOfMemory, Outcome, Progress, RootMoves, STACK_BYTES, Searcher,
-        Signals, Stopwatch, Table, Tablebases, Task, Totals,
+        Limits, Observer, OutOfMemory, Outcome, RootMoves, STACK_BYTES, Searcher, Signals,
+        Stopwatch, Table, Tablebases, Task, Totals,
     },
 };
 
 pub const MAX_THREADS: usize = 1024;
+/// A book move is searched just enough for a score and a move to ponder on.
+const BOOK_MOVE_DEPTH: u32 = 4;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ResourceError {
@@ -45,6 +47,18 @@ pub struct Request<'a> {
     pub root_moves: &'a [Move],
     pub signals: &'a Signals,
     pub stopwatch: &'a dyn Stopwatch,
+}
+
+/// How one search departs from plain analysis.
+#[derive(Clone, Copy)]
+struct Manner {
+    lines: usize,
+    /// Heads the first line, however good it is.
+    chosen: Option<Move>,
+    /// In centipawns.
+    contempt: i32,
+    /// A level must be the same on every machine, so it gets neither helpers nor tablebases.
+    is_full_strength: bool,
 }
 
 pub struct Engine {
@@ -93,31 +107,47 @@ impl Engine {
         }
     }
 
+    /// At full strength and without contempt, whatever the options for play say.
+    pub fn analyse(&mut self, request: Request, observer: &mut (dyn Observer + Send)) -> Outcome {
+        self.run(request, Manner { contempt: 0, is_full_strength: true, ..self.manner() }, observer)
+    }
+
+    /// At the level and with the contempt that the options set.
     pub fn search(&mut self, request: Request, observer: &mut (dyn Observer + Send)) -> Outcome {
-        let has_moves = request.game.position().count_moves() > 0;
-        match (request.limits.mate, self.settings.level()) {
-            (Some(longest), _) if has_moves => self.solve_mate(request, longest, observer),
-            (None, Some(elo)) if has_moves => self.play_at_level(request, elo, observer),
-            _ => self.run(request, self.settings.lines, observer),
+        if self.is_analysis(request) {
+            self.analyse(request, observer)
+        } else if self.settings.limits_strength && request.game.position().count_moves() > 0 {
+            self.play_at_level(request, observer)
+        } else {
+            self.run(request, self.manner(), observer)
         }
     }
 
-    /// A move from the opening book, if the options ask for one and it has one.
-    pub fn book_move(&mut self, position: &Position) -> Result<Option<Move>, book::BookError> {
-        let book =
-            self.book.as_ref().filter(|_| self.settings.uses_book && !self.settings.is_analysing);
-        book.map_or(Ok(None), |book| book.choose(position, &mut self.rng))
+    /// As [`Self::search`], but from the book if the options ask for that and it has a move.
+    pub fn play(&mut self, request: Request, observer: &mut (dyn Observer + Send)) -> Outcome {
+        let is_open =
+            self.settings.uses_book && request.root_moves.is_empty() && !self.is_analysis(request);
+        let book = self.book.as_ref().filter(|_| is_open);
+        match book.map_or(Ok(None), |book| book.choose(request.game, &mut self.rng)) {
+            Ok(None) => {}
+            Ok(chosen) => {
+                observer.remark(format_args!("book move"));
+                let depth = Some(request.limits.depth.unwrap_or(u32::MAX).min(BOOK_MOVE_DEPTH));
+                let request = Request { limits: Limits { depth, ..request.limits }, ..request };
+                return self.run(request, Manner { chosen, ..self.manner() }, observer);
+            }
+            Err(error) => observer.fault(format_args!("BookFile cannot be used: {error}")),
+        }
+        self.search(request, observer)
     }
 
-    /// Shows the observer the one line of an outcome.
-    fn report(&self, outcome: &Outcome, request: Request, observer: &mut dyn Observer) {
-        observer.lines(&Progress {
-            lines: std::slice::from_ref(&outcome.best),
-            nodes: outcome.nodes,
-            tablebase_hits: 0,
-            table: &self.table,
-            elapsed: request.stopwatch.elapsed(),
-        });
+    fn is_analysis(&self, request: Request) -> bool {
+        self.settings.is_analysing || request.limits.mate.is_some()
+    }
+
+    fn manner(&self) -> Manner {
+        let Settings { lines, contempt, limits_strength, .. } = self.settings;
+        Manner { lines, chosen: None, contempt, is_full_strength: !limits_strength }
     }
 
     /// Lazy SMP: every thread searches the same root, and they share only the table. The first
@@ -125,21 +155,25 @@ impl Engine {
     fn run(
         &mut self,
         request: Request,
-        lines: usize,
+        Manner { lines, chosen, contempt, is_full_strength }: Manner,
         observer: &mut (dyn Observer + Send),
     ) -> Outcome {
-        // A level must be the same on every machine, so it gets neither helpers nor tablebases.
-        let is_full_strength = self.settings.level().is_none();
-        self.is_fresh = false;
-        self.table.next_generation();
+        let position = request.game.position();
         let tablebases =
             Some(&self.tablebases).filter(|tables| is_full_strength && tables.reach() > 0);
+        let mut root_moves = RootMoves::new(request.game, request.root_moves, tablebases);
+        chosen.inspect(|&mv| root_moves.choose(mv));
+        self.is_fresh = false;
+        self.table.next_generation();
+        // Both favour the side to move, so the other side must not find the scores that they leave.
+        let biases = [contempt, i32::from(root_moves.men_to_keep > 0)];
+        self.table.set_terms(biases.map(|bias| position.turn().fold_wb(bias, -bias) as i8));
         let task = Task {
             game: request.game,
-            root_moves: &RootMoves::new(request.game, request.root_moves, tablebases),
+            root_moves: &root_moves,
             lines,
             limits: request.limits,
-            contempt: self.scale(request.game.position()).score(self.settings.contempt),
+            contempt: self.scale(position).score(contempt),
             table: &self.table,
             tablebases,
             signals: request.signals,
@@ -147,17 +181,14 @@ impl Engine {
             totals: &Totals::default(),
         };
         let (leader, helpers) = self.searchers.split_first_mut().expect("at least one thread");
-        self.pool.scope(|scope| {
+        let outcome = self.pool.scope(|scope| {
             for helper in helpers.iter_mut().filter(|_| is_full_strength) {
                 scope.spawn(move |_| helper.help(task));
             }
             leader.search(task, observer)
-        })
-    }
-
-    /// What was wrong with a tablebase file that the last search read.
-    pub fn take_tablebase_failure(&self) -> Option<String> {
-        self.tablebases.take_failure()
+        });
+        self.tablebases.take_failure().inspect(|failure| observer.fault(format_args!("{failure}")));
+        outcome
     }
 
     /// On failure, the engine stays as it was. The same holds for the other setters.

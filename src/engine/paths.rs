@@ -6,6 +6,7 @@ use crate::text;
 
 /// Cute Chess writes paths in Latin-1, whatever the file system's own encoding is.
 pub fn path(bytes: &[u8]) -> PathBuf {
+    let bytes = unquoted(bytes);
     #[cfg(unix)]
     {
         use std::os::unix::ffi::OsStrExt;
@@ -17,13 +18,21 @@ pub fn path(bytes: &[u8]) -> PathBuf {
     text::decode(bytes).into()
 }
 
+/// Windows' "Copy as path" puts a path in quotes.
+fn unquoted(bytes: &[u8]) -> &[u8] {
+    match bytes {
+        [b'"', inner @ .., b'"'] if !inner.contains(&b'"') => inner,
+        _ => bytes,
+    }
+}
+
 /// Semicolons separate folders everywhere, and colons do where there are no drive letters.
 pub fn folders(list: &[u8]) -> Vec<PathBuf> {
     let whole = path(list);
     if whole.is_dir() {
         return vec![whole];
     }
-    (list.split(|&byte| byte == b';' || (byte == b':' && !cfg!(windows))))
+    (unquoted(list).split(|&byte| byte == b';' || (byte == b':' && !cfg!(windows))))
         .map(<[u8]>::trim_ascii)
         .filter(|folder| !folder.is_empty())
         .map(path)
@@ -33,6 +42,13 @@ pub fn folders(list: &[u8]) -> Vec<PathBuf> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn quotes_may_stand_around_a_list_or_each_of_its_folders() {
+        for list in [r#""a b;c""#, r#""a b"; "c""#] {
+            assert_eq!(folders(list.as_bytes()), ["a b", "c"].map(PathBuf::from));
+        }
+    }
 
     #[test]
     fn a_list_is_split_and_its_latin_1_decoded() {

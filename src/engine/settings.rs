@@ -56,9 +56,4 @@ impl Settings {
             Evaluation::Heuristic
         }
     }
-
-    /// The rating to play at. Analysis is at full strength, even if a level was left on.
-    pub fn level(&self) -> Option<i32> {
-        (self.limits_strength && !self.is_analysing).then_some(self.elo)
-    }
 }

@@ -2,9 +2,10 @@
 
 use std::{fmt, sync::Arc};
 
-use shakmaty::{Board, Role};
+use shakmaty::{Board, Color, Role};
 
 use super::{
+    fortress,
     heuristic::{self, Breakdown},
     nnue::{Accumulators, Network},
 };
@@ -39,8 +40,10 @@ impl fmt::Display for Explanation<'_> {
         write!(f, "Network: {whole:+} for White")?;
         if position.in_check() {
             write!(f, "\nThe side to move is in check, so a search would use neither value.")?;
-        } else if heuristic::mating_side(position.board()).is_some() {
-            write!(f, "\nAgainst a bare king, a search always uses the heuristic.")?;
+        } else if heuristic::hunter(position.board()).is_some() {
+            write!(f, "\nIn this ending, a search always uses the heuristic.")?;
+        } else if fortress::holds_against(position.board(), Color::from_white(whole > 0)) {
+            write!(f, "\nThat side cannot win, so a search would use 0.")?;
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! Static evaluation: the heuristic, the network, and the choice between them.
 
 mod explanation;
+pub mod fortress;
 pub mod heuristic;
 pub mod nnue;
 mod win_model;
@@ -56,12 +57,17 @@ impl Evaluator {
     }
 
     /// The value for the side to move of the position that the recorded moves reach at `ply`.
-    #[inline]
+    #[inline(always)]
     pub fn evaluate(&mut self, ply: usize, position: &Position) -> i32 {
+        let (board, turn) = (position.board(), position.turn());
         match &mut self.0 {
-            // To a network all bare-king wins look alike, so it would not make progress in them.
-            Some(accumulators) if heuristic::mating_side(position.board()).is_none() => {
-                accumulators.evaluate(ply, position.board(), position.turn())
+            // To a network all positions of a hunt look alike, so it would not make progress in one.
+            Some(accumulators) if heuristic::hunter(board).is_none() => {
+                let value = accumulators.evaluate(ply, board, turn);
+                let leader = turn ^ (value < 0);
+                let is_dead =
+                    fortress::is_possible(board) && fortress::holds_against(board, leader);
+                if is_dead { 0 } else { value }
             }
             _ => heuristic::evaluate(position),
         }

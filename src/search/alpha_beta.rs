@@ -2,6 +2,8 @@
 
 use std::{ops::ControlFlow, sync::atomic::Ordering::Relaxed};
 
+use shakmaty::Bitboard;
+
 use super::{
     Bound, MAX_DEPTH, Score,
     move_loop::Best,
@@ -20,11 +22,18 @@ impl<M: Mode> Search<'_, M> {
     /// The value of a position: exact inside the window, and otherwise a bound.
     #[inline(always)]
     pub fn search<N: NodeKind>(&mut self, position: &Position, query: Query) -> Searched<Score> {
-        if query.depth <= 0 {
-            self.quiescence::<N>(position, query.ply, query.window)
-        } else {
+        if query.depth > 0 {
             self.alpha_beta::<N>(position, query)
+        } else if N::IS_PV && self.leads_to_mate(position, query.ply) {
+            self.alpha_beta::<N>(position, Query { depth: 1, ..query })
+        } else {
+            self.begin_quiescence::<N>(position, query.ply, query.window)
         }
+    }
+
+    /// A line follows a known mate past the horizon, so that it shows that mate.
+    fn leads_to_mate(&self, position: &Position, ply: usize) -> bool {
+        Self::known_mate(position, ply, self.task.table.probe(position.key(), ply)).is_some()
     }
 
     fn alpha_beta<N: NodeKind>(
@@ -38,6 +47,9 @@ impl<M: Mode> Search<'_, M> {
             if let Some(score) = self.final_score(position, query.ply) {
                 return Ok(score);
             }
+            if let Some(draw) = self.draw_at_hand::<N>(position, query.ply, query.window) {
+                return Ok(draw);
+            }
             // No line can beat a mate that is nearer than this node.
             query.window.alpha = query.window.alpha.max(score::mated_in(query.ply));
             query.window.beta = query.window.beta.min(score::mate_in(query.ply + 1));
@@ -50,14 +62,19 @@ impl<M: Mode> Search<'_, M> {
             ControlFlow::Break(score) => return Ok(score),
             ControlFlow::Continue(entry) => entry,
         };
-        let known = self.probe_tablebases::<N>(position, &query);
-        if let Some(score) = known.filter(|&score| answers(score, query.window)) {
+        let is_whole = !N::IS_ROOT && query.excluded.is_none();
+        let mate = Self::known_mate(position, query.ply, entry).filter(|_| is_whole);
+        let proven = mate.or_else(|| self.probe_tablebases::<N>(position, &query));
+        if let Some(score) = proven.filter(|&score| answers(score, query.window))
+            && !(N::IS_PV && mate.is_some())
+        {
             return Ok(score);
         }
 
         let mut node = self.open_node::<N>(position, query, entry);
         if M::IS_SELECTIVE
             && !N::IS_PV
+            && mate.is_none()
             && let Some(score) = self.prune_node(&node)?
         {
             return Ok(score);
@@ -65,13 +82,16 @@ impl<M: Mode> Search<'_, M> {
         node.query.depth -= i32::from(M::IS_SELECTIVE && lacks_guidance::<N>(&node));
 
         let mut best = self.search_moves::<N>(&node)?;
-        // A proven result is searched on only to find the mate in it.
-        match known {
+        // A proven result is searched on only to find a faster mate.
+        match proven {
             Some(win) if score::is_win(win) => best.score = best.score.max(win),
             Some(loss) => best.score = best.score.min(loss),
             None => {}
         }
-        if query.excluded.is_none() && best.is_searched {
+        // That no faster mate was found must not replace the proof of this one.
+        let keeps_proof =
+            mate.is_none() || query.window.bound(best.score).settles(best.score, DRAW);
+        if query.excluded.is_none() && best.is_searched && keeps_proof {
             self.store::<N>(&node, &best);
         }
         Ok(best.score)
@@ -96,24 +116,30 @@ impl<M: Mode> Search<'_, M> {
         ControlFlow::Continue(entry)
     }
 
+    /// A result that ends the node is stored, to spare the next probe.
     #[inline(always)]
     fn probe_tablebases<N: NodeKind>(&self, position: &Position, query: &Query) -> Option<Score> {
-        let tablebases = self.task.tablebases?;
+        let tablebases = self.probed?;
         // The tables assume a fresh fifty-move clock.
         if N::IS_ROOT || query.excluded.is_some() || position.halfmoves() != 0 {
             return None;
         }
-        let score = tablebases.probe(position, query.ply)?;
+        let result = tablebases.probe(position, query.ply)?;
         self.task.totals.tablebase_hits.fetch_add(1, Relaxed);
+        // A win may be a mate, which scores higher still.
+        let (score, bound, winners) = match result {
+            DRAW => (self.draw_score(query.ply), Bound::Exact, Bitboard::EMPTY),
+            1.. => (result, Bound::Lower, position.us()),
+            _ => (result, Bound::Upper, position.them()),
+        };
+        let ours = position.board().by_color(self.task.game.position().turn());
+        if winners.intersects(ours) && winners.count() < self.root_moves.men_to_keep {
+            return None;
+        }
         if answers(score, query.window) {
-            let entry = Entry {
-                best_move: None,
-                score,
-                bound: Some(tablebase_bound(score)),
-                depth: (query.depth + TABLEBASE_DEPTH_BONUS).min(MAX_DEPTH),
-                evaluation: None,
-                was_on_pv: N::IS_PV,
-            };
+            let depth = (query.depth + TABLEBASE_DEPTH_BONUS).min(MAX_DEPTH);
+            let (bound, was_on_pv) = (Some(bound), N::IS_PV);
+            let entry = Entry { best_move: None, score, bound, depth, evaluation: None, was_on_pv };
             self.task.table.store(position.key(), query.ply, entry);
         }
         Some(score)
@@ -192,15 +218,11 @@ fn lacks_guidance<N: NodeKind>(node: &Node) -> bool {
     !N::IS_ROOT && node.query.depth >= internal_reduction_depth() && node.table_move.is_none()
 }
 
-/// A tablebase win may be a mate, which scores higher still.
-fn tablebase_bound(score: Score) -> Bound {
-    match score {
-        DRAW => Bound::Exact,
-        1.. => Bound::Lower,
-        _ => Bound::Upper,
+/// Whether a proven result ends the node. A win or a loss might still come faster.
+fn answers(proven: Score, window: Window) -> bool {
+    match proven {
+        win if score::is_win(win) => win >= window.beta,
+        loss if score::is_loss(loss) => loss <= window.alpha,
+        _ => true,
     }
-}
-
-fn answers(tablebase_score: Score, window: Window) -> bool {
-    tablebase_score == DRAW || tablebase_bound(tablebase_score) == window.bound(tablebase_score)
 }

@@ -1,9 +1,9 @@
-//! Iterative deepening: aspiration windows, several lines, reports, and when to stop.
+//! Iterative deepening: aspiration windows, several lines, and when to stop.
 
-use std::{cmp::Reverse, sync::atomic::Ordering::Relaxed, time::Duration};
+use std::cmp::Reverse;
 
 use super::{
-    Bound, Line, MAX_DEPTH, MAX_LINES, Progress, Score,
+    Bound, Line, MAX_DEPTH, MAX_LINES, Score,
     node::{Query, Root},
     params::*,
     report::Variation,
@@ -13,8 +13,6 @@ use super::{
 };
 use crate::chess::Move;
 
-/// From here on, the observer hears of events within an iteration.
-const LONG_SEARCH: Duration = Duration::from_secs(3);
 /// Shallower scores jump about too much to aim at.
 const FIRST_ASPIRATION_DEPTH: i32 = 4;
 /// An only move is searched just deep enough for a score and a move to ponder on.
@@ -28,9 +26,9 @@ struct Trend {
     average_score: Option<Score>,
 }
 
-impl<'a, M: Mode> Search<'a, M> {
+impl<M: Mode> Search<'_, M> {
     /// Returns the best line, which is also the last that the observer was shown.
-    pub fn deepen(&mut self, lines: &mut Lines) -> Line {
+    pub fn deepen(&mut self, lines: &mut Lines, mut promised: Option<Variation>) -> Line {
         let position = self.task.game.position();
         if self.root_moves.len() == 0 {
             return self.line_of(None, if position.in_check() { score::mated_in(0) } else { DRAW });
@@ -39,36 +37,51 @@ impl<'a, M: Mode> Search<'a, M> {
             log::debug!("time budget: soft {:?}, hard {:?}", budget.soft, budget.hard);
         }
         lines.settled.clear();
+        lines.shown.clear();
         let last_depth =
-            self.task.limits.depth.map_or(MAX_DEPTH, |d| d.min(MAX_DEPTH as u32) as i32);
+            self.task.limits.depth.map_or(MAX_DEPTH, |d| d.clamp(1, MAX_DEPTH as u32) as i32);
         let mut trend = Trend::default();
-        for depth in 1..=last_depth.max(1) {
+        for depth in 1..=last_depth {
             self.root_depth = depth;
             let result = self.iterate(lines);
             match result {
                 Ok(()) => std::mem::swap(&mut lines.settled, &mut lines.in_progress),
                 Err(Aborted) => self.salvage(lines),
             }
+            if let Some(moves) = promised.take() {
+                self.adopt_mate(&mut lines.settled, moves);
+            }
+            let result = result
+                .and_then(|()| self.take_provers_turn(&mut lines.settled, depth == last_depth));
             self.report(lines);
             if result.is_err() || self.has_done_enough(&lines.settled[0], &mut trend) {
                 break;
             }
         }
-        self.root_moves.judged(&lines.settled[0])
+        if let Some(moves) = self.refuted_mate() {
+            self.observer.remark(format_args!("there is no mate in {moves}"));
+        }
+        lines.shown[0].clone()
     }
 
-    fn wanted_lines(&self) -> usize {
+    pub fn wanted_lines(&self) -> usize {
         self.task.lines.clamp(1, MAX_LINES).min(self.root_moves.len())
     }
 
     /// Finds each line in turn, among the moves that head none of the lines before it.
-    fn iterate(&mut self, Lines { settled, in_progress }: &mut Lines) -> Searched<()> {
+    fn iterate(&mut self, Lines { settled, in_progress, .. }: &mut Lines) -> Searched<()> {
         in_progress.clear();
         self.root_moves.release_all();
         self.poll_soon();
         for _ in 0..self.wanted_lines() {
             let previous = settled.iter().find(|line| self.root_moves.is_candidate(line.moves[0]));
-            let line = self.aspirate(previous)?;
+            (self.root_hint, self.root_best) = (previous.map(|line| line.moves[0]), None);
+            self.selective_depth = 0;
+            let searched = match previous {
+                Some(mate) if M::IS_SELECTIVE && mate.gives_mate() => self.shorten(mate)?,
+                _ => self.aspirate(previous)?,
+            };
+            let line = self.root_moves.guided(searched, in_progress);
             self.root_moves.take(line.moves[0]);
             in_progress.push(line);
         }
@@ -76,7 +89,7 @@ impl<'a, M: Mode> Search<'a, M> {
         Ok(())
     }
 
-    fn sort(&self, lines: &mut [Line]) {
+    pub fn sort(&self, lines: &mut [Line]) {
         lines.sort_unstable_by_key(|line| Reverse((self.root_moves.rank(line), line.score)));
     }
 
@@ -84,18 +97,16 @@ impl<'a, M: Mode> Search<'a, M> {
     fn aspirate(&mut self, previous: Option<&Line>) -> Searched<Line> {
         let mut width = aspiration_width();
         let mut window = Window::FULL;
-        if let Some(line) = previous.filter(|_| self.root_depth >= FIRST_ASPIRATION_DEPTH) {
+        // The tables' scores say nothing of the search's.
+        let can_aim = self.root_depth >= FIRST_ASPIRATION_DEPTH && !self.root_moves.are_decisive;
+        if let Some(line) = previous.filter(|_| can_aim) {
             width += line.score.abs() / 32;
             window.alpha = (line.score - width).max(-INFINITY);
             window.beta = (line.score + width).min(INFINITY);
         }
-        self.root_hint = previous.map(|line| line.moves[0]);
-        self.root_best = None;
-        self.selective_depth = 0;
         let mut depth = self.root_depth;
         loop {
-            let query = Query { ply: 0, depth, window, expects_cut: false, excluded: None };
-            let score = self.search::<Root>(self.task.game.position(), query)?;
+            let score = self.search_root(depth, window)?;
             let bound = window.bound(score);
             match bound {
                 Bound::Exact => return Ok(self.root_best.take().expect("a move raised alpha")),
@@ -105,6 +116,9 @@ impl<'a, M: Mode> Search<'a, M> {
                     depth = self.root_depth;
                 }
                 Bound::Lower => {
+                    if let Some(line) = self.read_mate(score)? {
+                        return Ok(line);
+                    }
                     window.beta = (score + width).min(INFINITY);
                     // A move that is already better needs less depth to stay so, but a mate needs
                     // all of it to be found again.
@@ -120,10 +134,23 @@ impl<'a, M: Mode> Search<'a, M> {
         }
     }
 
-    pub fn begin_root_move(&mut self, mv: Move, number: i32) {
-        if self.is_long() {
-            self.observer.current_move(self.root_depth, mv, number);
+    /// A fail-high has no line. If it is a mate, one ply is enough to follow it through the table.
+    fn read_mate(&mut self, score: Score) -> Searched<Option<Line>> {
+        if M::IS_SELECTIVE && score > 0 && score::is_mate(score) {
+            self.search_root(1, Window { alpha: score - 1, beta: INFINITY })?;
         }
+        Ok(self.root_best.take_if(|line| line.gives_mate()))
+    }
+
+    /// A mate that has been shown stands, so only a faster one is of interest.
+    fn shorten(&mut self, mate: &Line) -> Searched<Line> {
+        self.search_root(self.root_depth, Window { alpha: mate.score, beta: INFINITY })?;
+        Ok(self.root_best.take().unwrap_or(Line { depth: self.root_depth, ..mate.clone() }))
+    }
+
+    fn search_root(&mut self, depth: i32, window: Window) -> Searched<Score> {
+        let query = Query { ply: 0, depth, window, expects_cut: false, excluded: None };
+        self.search::<Root>(self.task.game.position(), query)
     }
 
     pub fn end_root_move(&mut self, mv: Move, nodes: u64, score: Score, window: Window) {
@@ -146,7 +173,7 @@ impl<'a, M: Mode> Search<'a, M> {
     }
 
     /// Keeps what an aborted iteration has proved. Several lines come only as a whole batch.
-    fn salvage(&mut self, Lines { settled, in_progress }: &mut Lines) {
+    fn salvage(&mut self, Lines { settled, in_progress, .. }: &mut Lines) {
         let partial = self.root_best.take();
         if settled.is_empty() {
             // Not even one ply was finished: the remaining moves get the static value.
@@ -156,14 +183,15 @@ impl<'a, M: Mode> Search<'a, M> {
             let mut partial = partial.filter(|line| !score::is_loss(line.score));
             while settled.len() < self.wanted_lines() {
                 let unsearched = || self.line_of(self.root_moves.candidates().next(), guess);
-                let line = partial.take().unwrap_or_else(unsearched);
+                let line =
+                    self.root_moves.guided(partial.take().unwrap_or_else(unsearched), settled);
                 self.root_moves.take(line.moves[0]);
                 settled.push(line);
             }
             self.sort(settled);
         } else if let ([only], Some(line)) = (settled.as_mut_slice(), partial) {
             // That the moves so far lose says nothing of the others.
-            if !score::is_loss(line.score) {
+            if !score::is_loss(line.score) && !self.root_moves.are_decisive {
                 *only = line;
             }
         }
@@ -190,43 +218,11 @@ impl<'a, M: Mode> Search<'a, M> {
         (self.is_out_of_soft_time && !self.task.signals.is_pondering())
             || limits.soft_nodes.is_some_and(|nodes| self.nodes >= nodes)
             || limits.mate.is_some_and(|moves| score::is_mate_within(best.score, moves))
+            || self.refuted_mate().is_some()
     }
 
-    fn is_long(&self) -> bool {
-        // The count comes first because it is cheaper than the clock.
-        self.nodes > 100_000 && self.task.stopwatch.elapsed() >= LONG_SEARCH
-    }
-
-    fn report(&mut self, Lines { settled, in_progress: shown }: &mut Lines) {
-        shown.clear();
-        shown.extend(settled.iter().map(|line| self.root_moves.judged(line)));
-        let progress = self.progress(shown);
-        self.observer.lines(&progress);
-    }
-
-    fn report_bound(&mut self, previous: Option<&Line>, score: Score, bound: Bound) {
-        if self.wanted_lines() == 1
-            && self.is_long()
-            && let Some(line) = self.root_best.as_ref().or(previous)
-        {
-            let line = Line { score, bound, depth: self.root_depth, ..line.clone() };
-            let shown = [self.root_moves.judged(&line)];
-            let progress = self.progress(&shown);
-            self.observer.bound(&progress);
-        }
-    }
-
-    fn progress<'l>(&mut self, lines: &'l [Line]) -> Progress<'l>
-    where
-        'a: 'l,
-    {
-        let in_tree = self.task.totals.tablebase_hits.load(Relaxed);
-        Progress {
-            lines,
-            nodes: self.share_nodes(),
-            tablebase_hits: in_tree + self.root_moves.tablebase_hits(),
-            table: self.task.table,
-            elapsed: self.task.stopwatch.elapsed(),
-        }
+    /// The limit of `go mate`, once the prover has shown that there is none within it.
+    fn refuted_mate(&self) -> Option<u32> {
+        self.task.limits.mate.filter(|&moves| self.proving.ruled_out >= moves)
     }
 }

@@ -10,7 +10,9 @@ use crate::chess::{FIFTY_MOVE_PLIES, Game, MAX_MOVES, Move, Position};
 
 /// The longest mate, in moves, whose line fits a variation.
 pub const LONGEST_MATE: u32 = MAX_DEPTH as u32 / 2;
-const TABLE_SLOTS: usize = 1 << 19;
+/// Both are powers of two.
+const SLOTS: usize = 1 << 14;
+const SOLVING_SLOTS: usize = 1 << 19;
 const POLL_INTERVAL: u64 = 1024;
 
 /// The prover was told to stop. It can be asked again, and will remember what it has proved.
@@ -28,44 +30,70 @@ struct Slot {
     safe_for: u8,
 }
 
-pub struct Prover<'a> {
-    game: &'a Game,
-    first_moves: &'a [Move],
-    /// Asked now and then, while there is a node limit.
-    must_pause: &'a dyn Fn() -> bool,
-    pub nodes: u64,
-    /// Pauses here, or never with `None`.
-    pub node_limit: Option<u64>,
+/// What the prover keeps from one turn to the next.
+pub struct Proofs {
     table: Box<[Slot]>,
+    /// Part of every key. A proof depends on the game's history, so it serves only one search.
+    search: u64,
     /// How often each move has mated or defended, by side and squares.
     successes: Box<[[u32; 4096]; 2]>,
     /// The last defence that held, by the attacker's moves left.
     last_defence: [Option<Move>; LONGEST_MATE as usize],
 }
 
-impl<'a> Prover<'a> {
-    pub fn new(
-        game: &'a Game,
-        first_moves: &'a [Move],
-        must_pause: &'a dyn Fn() -> bool,
-    ) -> Result<Self, OutOfMemory> {
+impl Proofs {
+    pub fn new() -> Result<Self, OutOfMemory> {
         Ok(Self {
-            game,
-            first_moves,
-            must_pause,
-            nodes: 0,
-            node_limit: None,
-            table: bytemuck::try_zeroed_slice_box(TABLE_SLOTS).map_err(|()| OutOfMemory)?,
+            table: bytemuck::try_zeroed_slice_box(SLOTS).map_err(|()| OutOfMemory)?,
+            search: 0,
             successes: bytemuck::zeroed_box(),
             last_defence: [None; _],
         })
     }
 
+    /// Solving gets a larger table if that can be had. It is only slower without.
+    pub fn reset(&mut self, is_solving: bool) {
+        let slots = if is_solving { SOLVING_SLOTS } else { SLOTS };
+        if self.table.len() != slots
+            && let Ok(table) = bytemuck::try_zeroed_slice_box(slots)
+        {
+            self.table = table;
+        }
+        self.search += 1;
+        bytemuck::write_zeroes(&mut *self.successes);
+        self.last_defence = [None; _];
+    }
+}
+
+pub struct Prover<'a> {
+    /// The fastest mate never repeats a position of its own, so only the game's history matters.
+    game: &'a Game,
+    proofs: &'a mut Proofs,
+    /// Pauses here, or never with `None`.
+    node_limit: Option<u64>,
+    /// Asked now and then, while there is a node limit.
+    must_pause: &'a dyn Fn() -> bool,
+    pub nodes: u64,
+}
+
+impl<'a> Prover<'a> {
+    pub fn new(
+        game: &'a Game,
+        proofs: &'a mut Proofs,
+        node_limit: u64,
+        must_pause: &'a dyn Fn() -> bool,
+    ) -> Self {
+        Self { game, proofs, node_limit: Some(node_limit), must_pause, nodes: 0 }
+    }
+
     /// The line of a mate in exactly `moves`, once it is known that there is no faster one.
-    pub fn prove(&mut self, moves: u32) -> Result<Option<Variation>, Paused> {
+    pub fn prove(
+        &mut self,
+        moves: u32,
+        may_start: impl Fn(Move) -> bool,
+    ) -> Result<Option<Variation>, Paused> {
         let root = self.game.position();
-        let Some(first) = self.try_attacks(root, moves, |mv| self.first_moves.contains(&mv))?
-        else {
+        let Some(first) = self.try_attacks(root, moves, may_start)? else {
             return Ok(None);
         };
         // The proof is done, and reading its line back out is too short a job to pause.
@@ -83,15 +111,17 @@ impl<'a> Prover<'a> {
 
     /// A move that mates in at most `moves`.
     fn find_mate(&mut self, position: &Position, moves: u32) -> Result<Option<Move>, Paused> {
-        if moves == 0 || self.is_drawn(position) {
+        if moves == 0 || self.game.is_drawn_at(position) {
             return Ok(None);
         }
         // Only near the fifty-move limit does the clock tell two positions apart.
         let is_clock_near = position.halfmoves() + 2 * moves >= FIFTY_MOVE_PLIES;
         let key =
             position.key() ^ if is_clock_near { u64::from(position.halfmoves()) + 1 } else { 0 };
-        let index = key as usize % TABLE_SLOTS;
-        let mut slot = Some(self.table[index]).filter(|slot| slot.key == key).unwrap_or_default();
+        let index = key as usize & (self.proofs.table.len() - 1);
+        let key = key ^ self.proofs.search.reverse_bits();
+        let mut slot =
+            Some(self.proofs.table[index]).filter(|slot| slot.key == key).unwrap_or_default();
         if (1..=moves).contains(&slot.mates_in.into()) {
             return Ok(Some(Move::from_bits(slot.mating_move)));
         }
@@ -103,7 +133,7 @@ impl<'a> Prover<'a> {
             Some(mv) => (slot.mating_move, slot.mates_in) = (mv.bits(), moves as u8),
             None => slot.safe_for = moves as u8,
         }
-        self.table[index] = Slot { key, ..slot };
+        self.proofs.table[index] = Slot { key, ..slot };
         Ok(found)
     }
 
@@ -135,7 +165,7 @@ impl<'a> Prover<'a> {
                 0 => after.in_check(),
                 _ => {
                     moves > 1
-                        && !self.is_drawn(&after)
+                        && !self.game.is_drawn_at(&after)
                         && self.find_defence(&after, moves - 1)?.is_none()
                 }
             };
@@ -149,7 +179,7 @@ impl<'a> Prover<'a> {
 
     /// A reply after which there is no mate in `moves`.
     fn find_defence(&mut self, position: &Position, moves: u32) -> Result<Option<Move>, Paused> {
-        let (checks, last) = (Checks::new(position), self.last_defence[moves as usize]);
+        let (checks, last) = (Checks::new(position), self.proofs.last_defence[moves as usize]);
         let mut defences = ArrayVec::<_, MAX_MOVES>::new();
         for mv in position.legal_moves() {
             // A check leaves the attacker few moves, so it is cheap to try even when it fails.
@@ -160,7 +190,7 @@ impl<'a> Prover<'a> {
         for mv in defences.into_iter().map(|(_, bits)| Move::from_bits(bits)) {
             let after = self.make(position, mv)?;
             if self.find_mate(&after, moves)?.is_none() {
-                self.last_defence[moves as usize] = Some(mv);
+                self.proofs.last_defence[moves as usize] = Some(mv);
                 self.reward(position, mv, moves);
                 return Ok(Some(mv));
             }
@@ -179,15 +209,8 @@ impl<'a> Prover<'a> {
         Ok(position.after(mv))
     }
 
-    /// The fastest mate never repeats a position of its own, so only the game's history matters.
-    fn is_drawn(&self, position: &Position) -> bool {
-        position.is_fifty_move_draw()
-            || position.is_insufficient_material()
-            || self.game.occurrences(position.key()) >= 2
-    }
-
     fn successes(&mut self, position: &Position, mv: Move) -> &mut u32 {
-        &mut self.successes[position.turn() as usize][mv.squares_index()]
+        &mut self.proofs.successes[position.turn() as usize][mv.squares_index()]
     }
 
     fn reward(&mut self, position: &Position, mv: Move, moves: u32) {
@@ -235,9 +258,9 @@ mod tests {
     };
 
     fn fastest_mate(game: &Game, longest: u32) -> Option<Variation> {
-        let legal = game.position().legal_moves();
-        let mut prover = Prover::new(game, &legal, &|| false).unwrap();
-        (1..=longest).find_map(|moves| prover.prove(moves).ok().unwrap())
+        let mut proofs = Proofs::new().unwrap();
+        let mut prover = Prover::new(game, &mut proofs, u64::MAX, &|| false);
+        (1..=longest).find_map(|moves| prover.prove(moves, |_| true).ok().unwrap())
     }
 
     #[test]

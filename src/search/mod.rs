@@ -15,18 +15,19 @@ mod node;
 mod node_pruning;
 mod params;
 mod picker;
+mod proving;
 mod quiescence;
 mod report;
 mod root;
 pub mod score;
 mod selectivity;
+mod showing;
 mod table;
 mod tablebase;
 mod thread;
 mod time;
 
 pub use limits::{GameClock, Limits, Signals};
-pub use mate::{LONGEST_MATE, Paused, Prover};
 pub use memory::{OutOfMemory, large_table};
 #[cfg(feature = "spsa")]
 pub use params::PARAMETERS;
@@ -36,7 +37,7 @@ pub use score::{Bound, Score};
 pub use table::Table;
 pub use tablebase::{MAX_TABLEBASE_MEN, Tablebases};
 pub use thread::{Searcher, Task, Totals};
-pub use time::{Budget, Stopwatch};
+pub use time::Stopwatch;
 
 /// No line is followed further from the root.
 pub const MAX_PLY: usize = 128;

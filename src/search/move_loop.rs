@@ -56,6 +56,10 @@ impl<M: Mode> Search<'_, M> {
         let mut best = Best { score: -INFINITY, mv: None, is_searched: true };
         let mut failures = Failures::default();
         let mut number = 0;
+        // Near zugzwang or stalemate, any move may be the only one.
+        let is_desperate = node.evaluation.is_some_and(|value| value.raw == score::DRAW)
+            && position.is_near_stalemate();
+        let is_prunable = M::IS_SELECTIVE && !N::IS_ROOT && position.has_pieces() && !is_desperate;
 
         while let Some(mv) = picker.next(&self.statistics.history, &context) {
             if Some(mv) == node.query.excluded || (N::IS_ROOT && !self.root_moves.is_candidate(mv))
@@ -66,9 +70,8 @@ impl<M: Mode> Search<'_, M> {
             self.task.table.prefetch(position.likely_key_after(mv));
             let candidate = self.candidate(node, &context, mv, number);
             // Until some move avoids mate, pruning the others could invent one.
-            let may_prune = !N::IS_ROOT && !score::is_loss(best.score) && position.has_pieces();
-            if M::IS_SELECTIVE
-                && may_prune
+            if is_prunable
+                && !score::is_loss(best.score)
                 && is_hopeless(node, &candidate, window.alpha, &mut picker)
             {
                 continue;
@@ -80,7 +83,7 @@ impl<M: Mode> Search<'_, M> {
 
             let nodes_before = self.nodes;
             if N::IS_ROOT {
-                self.begin_root_move(mv, number);
+                self.report_move(mv, number);
             }
             let score = self.search_move::<N>(node, &candidate, extension, window, best.score)?;
             if N::IS_PV && score > window.alpha {

@@ -11,7 +11,10 @@ use super::{
     table::Entry,
     thread::{Mode, Search},
 };
-use crate::chess::{FIFTY_MOVE_PLIES, Game, Move, Position};
+use crate::{
+    chess::{FIFTY_MOVE_PLIES, Game, Move, Position, move_key},
+    eval::heuristic,
+};
 
 /// Known at compile time, so that the common non-PV nodes pay for nothing else.
 pub trait NodeKind {
@@ -102,6 +105,8 @@ pub struct Frame {
 /// Frames before the root and past the last ply let a node look at its neighbours unchecked.
 const LOOK_BACK: usize = 4;
 const LOOK_AHEAD: usize = 2;
+/// After this many plies, one more can bring a position back.
+const SHORTEST_RETURN: usize = 3;
 const ROOT_KEY: usize = FIFTY_MOVE_PLIES as usize;
 
 /// The current line, indexed by ply.
@@ -145,6 +150,25 @@ impl Frames {
                     return true;
                 }
                 has_recurred = true;
+            }
+            distance += 2;
+        }
+        false
+    }
+
+    /// Upcoming repetition: whether one move returns to a position of the line.
+    #[inline(always)]
+    fn can_repeat(&self, position: &Position, ply: usize) -> bool {
+        let now = ROOT_KEY + ply;
+        let reach = (position.halfmoves() as usize).min(now - self[ply].repeatable_from);
+        let reach = reach.min(ply.saturating_sub(1));
+        let move_before = |at: usize| move_key(self.keys[at - 1], self.keys[at]);
+        // The opponent's moves since then must have cancelled out.
+        let (mut distance, mut theirs) = (SHORTEST_RETURN, move_before(now));
+        while distance <= reach {
+            theirs ^= move_before(now - distance + 1);
+            if theirs == 0 && position.can_step_to(self.keys[now - distance]) {
+                return true;
             }
             distance += 2;
         }
@@ -208,11 +232,11 @@ impl<M: Mode> Search<'_, M> {
     /// The score of a position that is drawn by rule, or too far from the root to search.
     #[inline(always)]
     pub fn final_score(&mut self, position: &Position, ply: usize) -> Option<Score> {
-        // Play does not pay to look for stalemate past the horizon.
+        // In play, only `static_value` looks for stalemate past the horizon.
         if self.frames.is_repetition(position, ply)
             || position.is_fifty_move_draw()
             || position.is_insufficient_material()
-            || (!M::IS_SELECTIVE && !position.in_check() && position.count_moves() == 0)
+            || (!M::IS_SELECTIVE && position.is_stalemate())
         {
             Some(self.draw_score(ply))
         } else if ply >= MAX_PLY - 1 {
@@ -220,6 +244,21 @@ impl<M: Mode> Search<'_, M> {
         } else {
             None
         }
+    }
+
+    /// A side that can repeat has at least a draw. A PV node plays the move out, for its line.
+    #[inline(always)]
+    pub fn draw_at_hand<N: NodeKind>(
+        &self,
+        position: &Position,
+        ply: usize,
+        window: Window,
+    ) -> Option<Score> {
+        let draw = self.draw_score(ply);
+        // One branch that is seldom taken, instead of two that are hard to predict.
+        let is_enough = (draw >= window.beta) & (position.halfmoves() as usize >= SHORTEST_RETURN);
+        (M::IS_SELECTIVE && !N::IS_PV && is_enough && self.frames.can_repeat(position, ply))
+            .then_some(draw)
     }
 
     #[inline(always)]
@@ -242,6 +281,15 @@ impl<M: Mode> Search<'_, M> {
         answers.then_some(entry.score)
     }
 
+    /// A mate in the table holds at any depth, if it comes before the fifty-move limit.
+    #[inline(always)]
+    pub fn known_mate(position: &Position, ply: usize, entry: Option<Entry>) -> Option<Score> {
+        let entry = entry.filter(|entry| M::IS_SELECTIVE && score::is_mate(entry.score))?;
+        let plies = (score::mate_in(ply) - entry.score.abs()) as u32;
+        let is_in_time = position.halfmoves() + plies <= FIFTY_MOVE_PLIES;
+        (entry.bound?.settles(entry.score, DRAW) && is_in_time).then_some(entry.score)
+    }
+
     /// `None` in check, where a static value means nothing.
     #[inline(always)]
     pub fn evaluate(
@@ -256,14 +304,16 @@ impl<M: Mode> Search<'_, M> {
         let bounded = |value: Score| value.clamp(-MAX_EVALUATION, MAX_EVALUATION);
         let raw = match entry.and_then(|entry| entry.evaluation) {
             Some(stored) => stored,
-            None => bounded(self.evaluator.evaluate(ply, position)),
+            None => bounded(self.static_value(position, ply)),
         };
         if !M::IS_SELECTIVE {
             return Some(StaticValue { raw, corrected: raw, estimate: raw });
         }
-        let stalled = position.halfmoves().min(FIFTY_MOVE_PLIES) as Score;
-        let correction = self.statistics.corrections.get(position, self.frames.previous_moves(ply));
-        let corrected = bounded(raw * (FADE_PLIES - stalled) / FADE_PLIES + correction);
+        // A known draw has no error to correct, and a hunt's small steps would drown in the changes.
+        let board = position.board();
+        let is_plain =
+            raw == DRAW || (board.pawns().is_empty() && heuristic::hunter(board).is_some());
+        let corrected = if is_plain { raw } else { bounded(self.corrected(raw, position, ply)) };
         let estimate = match entry {
             Some(Entry { score, bound: Some(bound), .. })
                 if bound.settles(score, corrected) && !score::is_decisive(score) =>
@@ -273,6 +323,21 @@ impl<M: Mode> Search<'_, M> {
             _ => corrected,
         };
         Some(StaticValue { raw, corrected, estimate })
+    }
+
+    #[inline(always)]
+    fn corrected(&self, raw: Score, position: &Position, ply: usize) -> Score {
+        let stalled = position.halfmoves().min(FIFTY_MOVE_PLIES) as Score;
+        let correction = self.statistics.corrections.get(position, self.frames.previous_moves(ply));
+        raw * (FADE_PLIES - stalled) / FADE_PLIES + correction
+    }
+
+    /// A side that is behind may be saved by stalemate.
+    #[inline(always)]
+    fn static_value(&mut self, position: &Position, ply: usize) -> Score {
+        let value = self.evaluator.evaluate(ply, position);
+        let is_saved = M::IS_SELECTIVE && position.is_near_stalemate() && value < DRAW;
+        if is_saved { DRAW } else { value }
     }
 
     /// Makes `mv`, followed by its child's line, the best line from `ply`.

@@ -15,8 +15,23 @@ use super::{
 };
 use crate::chess::{Move, Position};
 
+/// Among many queens the captures have no end. So after this many nodes from one position at the
+/// horizon, each node tries only its best.
+const MOST_NODES: u64 = 128;
+
 impl<M: Mode> Search<'_, M> {
-    pub fn quiescence<N: NodeKind>(
+    #[inline(always)]
+    pub fn begin_quiescence<N: NodeKind>(
+        &mut self,
+        position: &Position,
+        ply: usize,
+        window: Window,
+    ) -> Searched<Score> {
+        self.quiescence_end = self.nodes + MOST_NODES;
+        self.quiescence::<N>(position, ply, window)
+    }
+
+    fn quiescence<N: NodeKind>(
         &mut self,
         position: &Position,
         ply: usize,
@@ -29,7 +44,9 @@ impl<M: Mode> Search<'_, M> {
         }
         let entry = self.task.table.probe(position.key(), ply);
         if !N::IS_PV
-            && let Some(score) = entry.and_then(|e| Self::table_cutoff(position, e, 0, window.beta))
+            && let Some(entry) = entry
+            && let Some(score) = Self::table_cutoff(position, entry, 0, window.beta)
+                .or(Self::known_mate(position, ply, Some(entry)))
         {
             return Ok(score);
         }
@@ -105,7 +122,13 @@ impl<M: Mode> Search<'_, M> {
             }
             // One escape from check shows that it is not mate.
             if M::IS_SELECTIVE && !score::is_loss(best_score) {
-                picker.skip_quiets();
+                if self.nodes >= self.quiescence_end {
+                    break;
+                }
+                // With no pieces there are few escapes, and often only one that holds.
+                if position.has_pieces() {
+                    picker.skip_quiets();
+                }
             }
         }
         if let Some(optimistic) = optimistic.filter(|_| M::IS_SELECTIVE && picker.has_bad_noisy()) {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use arrayvec::ArrayVec;
 
-use super::{Bound, MAX_PLY, Score, Table};
+use super::{Bound, MAX_PLY, Score, Table, score};
 use crate::chess::Move;
 
 pub type Variation = ArrayVec<Move, MAX_PLY>;
@@ -17,6 +17,17 @@ pub struct Line {
     pub bound: Bound,
     pub depth: i32,
     pub selective_depth: usize,
+}
+
+impl Line {
+    /// Whether the score is a mate, for either side, and the moves lead to it.
+    pub fn shows_mate(&self) -> bool {
+        self.bound == Bound::Exact && self.score.abs() == score::mate_in(self.moves.len())
+    }
+
+    pub fn gives_mate(&self) -> bool {
+        self.score > 0 && self.shows_mate()
+    }
 }
 
 pub struct Progress<'a> {
@@ -37,6 +48,9 @@ pub trait Observer {
 
     /// Something that the user should know.
     fn remark(&mut self, _message: std::fmt::Arguments) {}
+
+    /// Something has failed, and the search has done without it.
+    fn fault(&mut self, _message: std::fmt::Arguments) {}
 
     /// A long iteration has come to its `number`th move.
     fn current_move(&mut self, _depth: i32, _mv: Move, _number: i32) {}

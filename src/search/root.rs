@@ -2,22 +2,20 @@
 
 use arrayvec::ArrayVec;
 
-use super::{Line, Score, Tablebases, score};
+use super::{
+    Bound, Line, Score, Tablebases, Variation,
+    score::{self, DRAW, MATE, TABLEBASE_WIN},
+    tablebase::{Verdict, counts_to_mate, men_to_keep},
+};
 use crate::chess::{Game, MAX_MOVES, Move};
 
-/// What the tablebases say of a root move.
 #[derive(Clone, Copy, Debug)]
-pub struct Verdict {
-    /// A move is searched only when no move of higher rank is left.
-    pub rank: i32,
-    pub score: Score,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct RootMove {
-    pub mv: Move,
-    pub verdict: Option<Verdict>,
-    pub nodes: u64,
+struct RootMove {
+    mv: Move,
+    verdict: Option<Verdict>,
+    nodes: u64,
+    /// Whether it heads the first line, however good it is.
+    is_chosen: bool,
     /// Whether it already heads a line of this iteration.
     is_taken: bool,
     /// Whether it may head the next line.
@@ -26,15 +24,19 @@ pub struct RootMove {
 
 impl RootMove {
     fn rank(&self) -> i32 {
-        self.verdict.map_or(0, |verdict| verdict.rank)
+        if self.is_chosen { i32::MAX } else { self.verdict.map_or(0, |verdict| verdict.rank) }
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct RootMoves {
     moves: ArrayVec<RootMove, MAX_MOVES>,
-    /// Whether the ranks alone win every won position, so that the tree needs no probes.
+    /// Whether the verdicts alone win every won position, so that the tree needs no probes.
     pub are_decisive: bool,
+    /// Whether their distances are those to mate.
+    count_to_mate: bool,
+    /// A tablebase win in the tree counts only if the side to move here has this many men left.
+    pub men_to_keep: usize,
 }
 
 impl RootMoves {
@@ -44,13 +46,55 @@ impl RootMoves {
         if legal.iter().any(|mv| wanted.contains(mv)) {
             legal.retain(|mv| wanted.contains(mv));
         }
-        let fresh =
-            |mv| RootMove { mv, verdict: None, nodes: 0, is_taken: false, is_candidate: true };
-        let mut moves: ArrayVec<_, _> = legal.into_iter().map(fresh).collect();
-        let are_decisive = tablebases.is_some_and(|tables| tables.judge_root(game, &mut moves));
-        let mut root_moves = Self { moves, are_decisive };
-        root_moves.choose_candidates();
+        let fresh = |mv| RootMove {
+            mv,
+            verdict: None,
+            nodes: 0,
+            is_chosen: false,
+            is_taken: false,
+            is_candidate: true,
+        };
+        let mut root_moves =
+            Self { moves: legal.into_iter().map(fresh).collect(), ..Self::default() };
+        tablebases.inspect(|tablebases| root_moves.consult(tablebases, game));
         root_moves
+    }
+
+    fn consult(&mut self, tablebases: &Tablebases, game: &Game) {
+        let position = game.position();
+        if tablebases.covers(position) {
+            self.are_decisive = self.judge_all(|mv| tablebases.judge_by_distance(game, mv));
+            self.count_to_mate = counts_to_mate(position.board());
+            if !self.are_decisive {
+                self.judge_all(|mv| tablebases.judge_by_result(game, mv));
+            }
+            self.choose_candidates();
+        }
+        if !self.are_decisive {
+            self.men_to_keep = men_to_keep(position);
+        }
+    }
+
+    /// Gives every move a verdict, or none.
+    fn judge_all(&mut self, judge: impl Fn(Move) -> Option<Verdict>) -> bool {
+        let are_judged = self.moves.iter_mut().all(|root_move| {
+            root_move.verdict = judge(root_move.mv);
+            root_move.verdict.is_some()
+        });
+        if !are_judged {
+            self.moves.iter_mut().for_each(|root_move| root_move.verdict = None);
+        }
+        are_judged
+    }
+
+    /// Makes a move, such as a book's, head the first line.
+    pub fn choose(&mut self, mv: Move) {
+        self.update(mv, |root_move| root_move.is_chosen = true);
+        self.choose_candidates();
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = Move> {
+        self.moves.iter().map(|root_move| root_move.mv)
     }
 
     pub fn len(&self) -> usize {
@@ -108,13 +152,31 @@ impl RootMoves {
         self.find(line.moves[0]).map_or(0, RootMove::rank)
     }
 
-    /// The line as it is reported: the tablebases know better than any score but a mate.
-    pub(super) fn judged(&self, line: &Line) -> Line {
-        match self.find(line.moves[0]).and_then(|root_move| root_move.verdict) {
-            Some(Verdict { score, .. }) if score::mate_moves(line.score).is_none() => {
-                Line { score, bound: super::Bound::Exact, ..line.clone() }
-            }
-            _ => line.clone(),
+    /// In a won or lost ending the tables choose the next line's move, unless the search has found
+    /// a mate that they cannot better. `earlier` are this iteration's lines so far.
+    pub(super) fn guided(&self, searched: Line, earlier: &[Line]) -> Line {
+        let candidates = self.moves.iter().filter(|root_move| root_move.is_candidate);
+        let best = candidates.max_by_key(|root_move| root_move.verdict);
+        let Some(&RootMove { mv, verdict: Some(Verdict { score, .. }), .. }) = best else {
+            return searched;
+        };
+        // A table may round its distances down by a ply.
+        let is_slow = MATE - searched.score.abs() > TABLEBASE_WIN - score.abs() + 1;
+        // A mate would be sorted above the nearer win that came before it.
+        let is_out_of_turn = score > 0 && earlier.iter().any(|line| !line.gives_mate());
+        let is_better =
+            searched.shows_mate() && !(self.count_to_mate && (is_slow || is_out_of_turn));
+        if !self.are_decisive || score == DRAW || is_better {
+            return searched;
+        }
+        Line { moves: Variation::from_iter([mv]), score, bound: Bound::Exact, ..searched }
+    }
+
+    /// The tablebases know better than any score but a mate.
+    pub(super) fn judge(&self, line: &mut Line, draw: Score) {
+        let verdict = self.find(line.moves[0]).and_then(|root_move| root_move.verdict);
+        if let Some(Verdict { score, .. }) = verdict.filter(|_| !score::is_mate(line.score)) {
+            (line.score, line.bound) = (if score == DRAW { draw } else { score }, Bound::Exact);
         }
     }
 }

@@ -37,13 +37,17 @@ pub const fn is_decisive(score: Score) -> bool {
     is_win(score.abs())
 }
 
+pub const fn is_mate(score: Score) -> bool {
+    score.abs() >= SLOWEST_MATE
+}
+
+pub const fn is_tablebase_result(score: Score) -> bool {
+    is_decisive(score) && !is_mate(score)
+}
+
 /// Moves until mate: negative when the side to move is the one mated.
 pub const fn mate_moves(score: Score) -> Option<i32> {
-    if score.abs() < SLOWEST_MATE {
-        None
-    } else {
-        Some(score.signum() * ((MATE - score.abs() + 1) / 2))
-    }
+    if is_mate(score) { Some(score.signum() * ((MATE - score.abs() + 1) / 2)) } else { None }
 }
 
 /// Whether the side to move mates in at most `moves`.
@@ -61,7 +65,7 @@ pub fn from_root(score: Score, ply: usize) -> Score {
     if !is_decisive(score) {
         return score;
     }
-    let slowest = if score.abs() >= SLOWEST_MATE { SLOWEST_MATE } else { SLOWEST_WIN };
+    let slowest = if is_mate(score) { SLOWEST_MATE } else { SLOWEST_WIN };
     score.signum() * (score.abs() - ply as Score).max(slowest)
 }
 

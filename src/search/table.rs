@@ -106,10 +106,9 @@ impl Cluster {
     }
 
     #[inline(always)]
-    fn find(&self, key: u64) -> Option<usize> {
+    fn find(&self, check: u16) -> Option<usize> {
         // All slots at once: one branch that is hard to predict, instead of three.
-        let matches =
-            |slot: usize| u32::from(self.checks[slot].load(Relaxed) == key as u16) << slot;
+        let matches = |slot: usize| u32::from(self.checks[slot].load(Relaxed) == check) << slot;
         let slot =
             (0..SLOTS).fold(0, |found, slot| found | matches(slot)).trailing_zeros() as usize;
         (slot < SLOTS).then_some(slot)
@@ -119,11 +118,12 @@ impl Cluster {
 pub struct Table {
     clusters: Vec<Cluster>,
     generation: u8,
+    terms: u16,
 }
 
 impl Table {
     pub fn new(mebibytes: usize) -> Result<Self, OutOfMemory> {
-        let mut table = Self { clusters: Vec::new(), generation: 0 };
+        let mut table = Self { clusters: Vec::new(), generation: 0, terms: 0 };
         table.resize(mebibytes)?;
         Ok(table)
     }
@@ -133,7 +133,7 @@ impl Table {
         let count = mebibytes.saturating_mul((1 << 20) / size_of::<Cluster>()).max(1);
         let clusters = memory::large_table(count)?;
         // The old table goes before the new one is touched, so that both are never resident.
-        *self = Self { clusters, generation: 0 };
+        *self = Self { clusters, generation: 0, terms: 0 };
         self.clusters.resize_with(count, Cluster::default);
         Ok(())
     }
@@ -146,6 +146,17 @@ impl Table {
     /// Ages every entry. Called before each search.
     pub fn next_generation(&mut self) {
         self.generation = (self.generation + 1) % GENERATIONS;
+    }
+
+    /// An entry is found only under the terms that it was stored under: whatever else than the
+    /// position its score depends on.
+    pub fn set_terms(&mut self, terms: [i8; 2]) {
+        self.terms = bytemuck::cast(terms);
+    }
+
+    #[inline(always)]
+    fn check(&self, key: u64) -> u16 {
+        key as u16 ^ self.terms
     }
 
     #[inline(always)]
@@ -161,17 +172,18 @@ impl Table {
     #[inline(always)]
     pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
         let cluster = self.cluster(key);
-        let packed = cluster.entry(cluster.find(key)?);
+        let packed = cluster.entry(cluster.find(self.check(key))?);
         (!packed.is_empty()).then(|| packed.unpack(ply))
     }
 
     #[inline(always)]
     pub fn store(&self, key: u64, ply: usize, mut entry: Entry) {
         let cluster = self.cluster(key);
-        let slot = if let Some(slot) = cluster.find(key) {
+        let slot = if let Some(slot) = cluster.find(self.check(key)) {
             let old = cluster.entry(slot);
             let slack = REPLACEMENT_SLACK + 2 * i32::from(entry.was_on_pv);
             if entry.bound != Some(Bound::Exact)
+                && !score::is_mate(entry.score)
                 && entry.depth + slack < old.depth()
                 && old.age(self.generation) == 0
             {
@@ -189,7 +201,7 @@ impl Table {
             (1..SLOTS).fold(0, weaker)
         };
         cluster.entries[slot].store(Packed::new(entry, self.generation, ply).0, Relaxed);
-        cluster.checks[slot].store(key as u16, Relaxed);
+        cluster.checks[slot].store(self.check(key), Relaxed);
     }
 
     /// The share of the table that the current search has filled, in thousandths.

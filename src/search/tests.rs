@@ -94,9 +94,8 @@ fn the_exact_mode_gives_the_value_of_the_game_tree() {
         let oracle =
             game.position().fen().parse::<game_tree::Chess>().unwrap().with_quiescence(true);
         let limits = Limits { depth: Some(depth), ..Limits::default() };
-        let line = rig.with_task(&game, limits, |searcher, task| {
-            searcher.run::<thread::Exact>(task, &mut ())
-        });
+        let line = rig
+            .with_task(&game, limits, |searcher, task| searcher.run::<thread::Exact>(task, None));
         let for_white = game.position().turn().fold_wb(line.score, -line.score);
         assert_eq!(
             for_white,
@@ -120,7 +119,8 @@ impl Observer for Referee<'_> {
                 assert!(game.outcome().is_none() && game.position().is_legal(mv), "{line:?}");
                 game.play(mv);
             }
-            if line.bound == Bound::Exact && score::mate_moves(line.score).is_some() {
+            assert!(line.moves.len() > 1 || game.outcome().is_some(), "no reply: {line:?}");
+            if score::is_mate(line.score) {
                 assert!(game.position().is_checkmate(), "{line:?} in {}", self.0.position().fen());
                 assert_eq!(line.score.abs(), score::mate_in(line.moves.len()));
             }
@@ -129,7 +129,7 @@ impl Observer for Referee<'_> {
 }
 
 #[test]
-fn every_line_is_legal_ends_with_the_game_and_shows_its_mate() {
+fn every_line_is_legal_ends_with_the_game_shows_its_mate_and_names_a_reply() {
     let mut rig = Rig::new(&Evaluation::Heuristic);
     let games = random_positions(12, 6000).into_iter().step_by(20).map(Game::new);
     for (index, game) in games.filter(|game| game.outcome().is_none()).enumerate() {

@@ -12,8 +12,10 @@ use super::{
     Limits, Line, MAX_LINES, MAX_PLY, Observer, Outcome, RootMoves, Score, Signals, Stopwatch,
     Table, Tablebases,
     history::{Corrections, History},
+    mate::Proofs,
     memory::OutOfMemory,
     node::Frames,
+    proving::{Promise, Proving},
     report::Variation,
     time::Budget,
 };
@@ -44,6 +46,16 @@ pub struct Task<'a> {
     pub totals: &'a Totals,
 }
 
+impl Task<'_> {
+    pub(super) fn is_late(&self, deadline: Option<Duration>) -> bool {
+        !self.signals.is_pondering() && deadline.is_some_and(|end| self.stopwatch.elapsed() >= end)
+    }
+
+    pub(super) fn is_interrupted(&self, deadline: Option<Duration>) -> bool {
+        self.signals.is_stopped() || self.is_late(deadline)
+    }
+}
+
 /// What the threads of one search count together.
 #[derive(Default)]
 pub struct Totals {
@@ -70,6 +82,8 @@ pub struct Searcher {
     evaluator: Evaluator,
     variations: Box<[Variation; MAX_PLY + 1]>,
     lines: Lines,
+    proofs: Proofs,
+    promise: Option<Promise>,
 }
 
 /// Room for the lines of a search.
@@ -77,42 +91,57 @@ pub(super) struct Lines {
     /// From the last iteration that ended.
     pub settled: Vec<Line>,
     pub in_progress: Vec<Line>,
+    /// As the observer last saw them.
+    pub shown: Vec<Line>,
 }
 
 impl Searcher {
     pub fn new(evaluation: &Evaluation) -> Result<Self, OutOfMemory> {
-        let room = || Vec::with_capacity(MAX_LINES);
+        // A proved mate joins the lines before the worst one leaves.
+        let room = || Vec::with_capacity(MAX_LINES + 1);
         Ok(Self {
             statistics: bytemuck::try_zeroed_box().map_err(|()| OutOfMemory)?,
             evaluator: Evaluator::new(evaluation, MAX_PLY + 1),
             variations: Box::new(std::array::from_fn(|_| Variation::new())),
-            lines: Lines { settled: room(), in_progress: room() },
+            lines: Lines { settled: room(), in_progress: room(), shown: room() },
+            proofs: Proofs::new()?,
+            promise: None,
         })
     }
 
     pub fn forget(&mut self) {
         bytemuck::write_zeroes(&mut *self.statistics);
+        self.promise = None;
     }
 
     /// Searches until a limit or a signal ends it, and then ends the helpers' searches too.
     pub fn search(&mut self, task: Task, observer: &mut dyn Observer) -> Outcome {
-        let best = self.run::<Selective>(task, observer);
+        let best = self.run::<Selective>(task, Some(observer));
         task.totals.is_over.store(true, Relaxed);
+        self.promise = Promise::of(task.game, &best).or(self.promise.take());
         Outcome { best, nodes: task.totals.nodes() }
     }
 
     /// Fills the shared table for as long as another thread's [`Self::search`] runs.
     pub fn help(&mut self, task: Task) {
-        self.run::<Selective>(Task { limits: Limits::default(), ..task }, &mut ());
+        self.run::<Selective>(Task { limits: Limits::default(), ..task }, None);
     }
 
-    pub(super) fn run<M: Mode>(&mut self, task: Task, observer: &mut dyn Observer) -> Line {
+    /// Only the leader has an observer.
+    pub(super) fn run<M: Mode>(&mut self, task: Task, observer: Option<&mut dyn Observer>) -> Line {
         self.evaluator.set_root(task.game.position());
-        let tablebases = task.tablebases.filter(|_| !task.root_moves.are_decisive);
+        let nobody = &mut ();
         let mut search = Search::<M> {
             mode: PhantomData,
-            task: Task { tablebases, ..task },
-            observer,
+            task,
+            is_leader: observer.is_some(),
+            observer: match observer {
+                Some(observer) => observer,
+                None => nobody,
+            },
+            probed: task.tablebases.filter(|_| !task.root_moves.are_decisive),
+            proofs: &mut self.proofs,
+            proving: Proving::default(),
             statistics: &mut self.statistics,
             evaluator: &mut self.evaluator,
             variations: &mut self.variations,
@@ -123,13 +152,15 @@ impl Searcher {
             root_depth: 0,
             selective_depth: 0,
             null_move_from_ply: 0,
+            quiescence_end: 0,
             budget: task.limits.clock.map(Budget::new),
             is_out_of_soft_time: false,
             nodes: 0,
             shared_nodes: 0,
             next_poll: 0,
         };
-        let best = search.deepen(&mut self.lines);
+        let promised = self.promise.as_ref().and_then(|promise| promise.moves_in(task.game));
+        let best = search.deepen(&mut self.lines, promised);
         search.share_nodes();
         best
     }
@@ -165,7 +196,12 @@ impl Mode for Exact {
 pub(super) struct Search<'a, M> {
     mode: PhantomData<M>,
     pub task: Task<'a>,
+    pub is_leader: bool,
     pub observer: &'a mut dyn Observer,
+    /// The tablebases, if the tree needs them.
+    pub probed: Option<&'a Tablebases>,
+    pub proofs: &'a mut Proofs,
+    pub proving: Proving,
     pub statistics: &'a mut Statistics,
     pub evaluator: &'a mut Evaluator,
     /// The best line found from each ply.
@@ -180,6 +216,8 @@ pub(super) struct Search<'a, M> {
     pub selective_depth: usize,
     /// While a null move is being verified, no other is tried before this ply.
     pub null_move_from_ply: usize,
+    /// The count of nodes at which the quiescence search under way has had its share.
+    pub quiescence_end: u64,
     pub budget: Option<Budget>,
     /// Set when only pondering keeps the search going.
     pub is_out_of_soft_time: bool,
@@ -197,20 +235,23 @@ impl<M: Mode> Search<'_, M> {
 
     #[cold]
     fn check_limits(&mut self) -> Searched<()> {
-        let Task { limits, signals, totals, .. } = self.task;
-        let nodes_left = limits.nodes.unwrap_or(u64::MAX).saturating_sub(self.share_nodes());
+        let (task, nodes_left) = (self.task, self.nodes_left());
         self.next_poll = self.nodes + nodes_left.min(POLL_INTERVAL);
-        let is_due = nodes_left == 0 || signals.is_stopped() || self.is_out_of_time();
+        let is_due = nodes_left == 0 || task.is_interrupted(self.deadline());
         let is_in_grace = self.root_depth <= 1 && self.nodes < GRACE_NODES;
-        if (is_due && !is_in_grace) || totals.is_over.load(Relaxed) { Err(Aborted) } else { Ok(()) }
+        let is_over = task.totals.is_over.load(Relaxed);
+        if (is_due && !is_in_grace) || is_over { Err(Aborted) } else { Ok(()) }
     }
 
-    fn is_out_of_time(&self) -> bool {
-        let has_passed = |limit: Duration| self.task.stopwatch.elapsed() >= limit;
-        !self.task.signals.is_pondering()
-            && (self.is_out_of_soft_time
-                || self.task.limits.move_time.is_some_and(has_passed)
-                || self.budget.is_some_and(|budget| has_passed(budget.hard)))
+    pub fn nodes_left(&mut self) -> u64 {
+        self.task.limits.nodes.unwrap_or(u64::MAX).saturating_sub(self.share_nodes())
+    }
+
+    /// When the search ends, unless it is pondering then.
+    pub fn deadline(&self) -> Option<Duration> {
+        let at_once = self.is_out_of_soft_time.then_some(Duration::ZERO);
+        let by_clock = at_once.or(self.budget.map(|budget| budget.hard));
+        by_clock.into_iter().chain(self.task.limits.move_time).min()
     }
 
     /// Makes the next node look at the limits.

@@ -68,13 +68,14 @@ impl Samples {
     pub fn add_game(&mut self, game: &ScoredGame) {
         game.for_each_trainable(|_, position, for_white| {
             let board = position.board();
-            if heuristic::mating_side(board).is_some() {
+            let value = heuristic::evaluate(position);
+            // The weights decide neither a hunt nor a dead draw.
+            if heuristic::hunter(board).is_some() || value == 0 {
                 return;
             }
             let mut counts = Counts([0; WEIGHT_COUNT]);
             heuristic::tally(position, &mut counts);
-            let leader =
-                if heuristic::evaluate(position) > 0 { position.turn() } else { !position.turn() };
+            let leader = if value > 0 { position.turn() } else { !position.turn() };
             let winnable = heuristic::winnable_share(board, leader) as f32 / FULL_SCALE as f32;
             let opening = heuristic::phase(board) as f32 / OPENING_PHASE as f32;
             self.0.push(Sample {

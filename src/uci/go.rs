@@ -7,6 +7,11 @@ use shakmaty::{ByColor, Color, uci::UciMove};
 use super::command::InputError;
 use crate::search::{GameClock, Limits};
 
+/// What ending a search and writing its move may take, even with no `Move Overhead`.
+const LEAST_MARGIN: Duration = Duration::from_millis(3);
+/// The margin leaves a short `movetime` most of its time.
+const MARGINS_IN_MOVE_TIME: u32 = 4;
+
 #[derive(Debug, Default)]
 pub struct Go {
     /// All but the clock, which depends on whose move it is.
@@ -68,6 +73,11 @@ impl Go {
         self.is_infinite || self.limits(Color::White, Duration::ZERO) == Limits::default()
     }
 
+    /// Few GUIs set `UCI_AnalyseMode`, but only analysis is endless without pondering.
+    pub fn is_analysis(&self) -> bool {
+        self.is_endless() && !self.is_ponder
+    }
+
     pub fn limits(&self, turn: Color, overhead: Duration) -> Limits {
         // Given only the opponent's clock, ours is probably much the same.
         let side = if self.remaining[turn].is_some() { turn } else { !turn };
@@ -77,7 +87,10 @@ impl Go {
             moves_to_go: self.moves_to_go,
             overhead,
         });
-        let mut limits = Limits { clock, ..self.limits };
+        // A GUI may forfeit an answer that comes after `movetime`.
+        let margin = |time: Duration| overhead.max(LEAST_MARGIN).min(time / MARGINS_IN_MOVE_TIME);
+        let move_time = self.limits.move_time.map(|time| time - margin(time));
+        let mut limits = Limits { clock, move_time, ..self.limits };
         // The limit that could not be read was meant to end the search.
         if self.fault.is_some() && limits == Limits::default() && !self.is_infinite {
             limits.depth = Some(1);
@@ -126,6 +139,15 @@ mod tests {
         );
         assert_eq!(go.root_moves, ["e2e4", "a7a8Q"]);
         assert!(go.is_ponder && go.fault.is_none());
+    }
+
+    #[test]
+    fn a_search_ends_just_before_its_move_time() {
+        for (time, overhead, searched) in [(1000, 10, 990), (1000, 0, 997), (40, 5000, 30)] {
+            let go = parse(&format!("movetime {time}"));
+            let limits = go.limits(Color::White, Duration::from_millis(overhead));
+            assert_eq!(limits.move_time, Some(Duration::from_millis(searched)));
+        }
     }
 
     #[test]

@@ -8,9 +8,6 @@ use std::{
 
 use crate::search::Signals;
 
-/// Holds the longest batch of lines that ordinary use produces, so that a search need not allocate.
-const BUFFER_BYTES: usize = 1 << 18;
-
 pub struct Output(Mutex<State>);
 
 struct State {
@@ -28,7 +25,7 @@ impl Output {
     pub fn new(stream: impl Write + Send + 'static) -> Self {
         Self(Mutex::new(State {
             stream: Box::new(stream),
-            buffer: String::with_capacity(BUFFER_BYTES),
+            buffer: String::new(),
             is_closed: false,
             search: None,
             asked: 0,
@@ -47,6 +44,11 @@ impl Output {
 
     pub fn tell(&self, message: impl Display) {
         self.send(format_args!("info string {message}"));
+    }
+
+    /// Some GUIs show only the messages that start with this word.
+    pub fn refuse(&self, cause: impl Display) {
+        self.tell(format_args!("ERROR {cause}"));
     }
 
     pub fn is_closed(&self) -> bool {

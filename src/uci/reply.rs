@@ -17,13 +17,14 @@ pub struct Reporter<'a> {
     pub mode: CastlingMode,
     pub shows_wdl: bool,
     pub scale: Scale,
+    pub last_lines: String,
 }
 
 impl Observer for Reporter<'_> {
     fn lines(&mut self, progress: &Progress) {
         let speed = Speed { nodes: progress.nodes, elapsed: progress.elapsed };
         let (nps, hashfull) = (speed.nodes_per_second(), progress.table.permille_full());
-        self.output.send(fmt::from_fn(|f| {
+        let batch = fmt::from_fn(|f| {
             for (rank, line) in (1..).zip(progress.lines) {
                 f.write_str(if rank == 1 { "info" } else { "\ninfo" })?;
                 write!(
@@ -42,7 +43,9 @@ impl Observer for Reporter<'_> {
                 line.moves.iter().try_for_each(|mv| write!(f, " {}", mv.to_uci(self.mode)))?;
             }
             Ok(())
-        }));
+        });
+        self.last_lines = batch.to_string();
+        self.output.send(&self.last_lines);
     }
 
     fn bound(&mut self, progress: &Progress) {
@@ -51,6 +54,10 @@ impl Observer for Reporter<'_> {
 
     fn remark(&mut self, message: fmt::Arguments) {
         self.output.tell(message);
+    }
+
+    fn fault(&mut self, message: fmt::Arguments) {
+        self.output.refuse(message);
     }
 
     fn current_move(&mut self, depth: i32, mv: Move, number: i32) {
@@ -75,11 +82,10 @@ impl Reporter<'_> {
     }
 
     /// For a root with no legal move.
-    pub fn game_over(&self, line: &Line) {
-        self.output.send(format_args!(
-            "info depth 0 score {}",
-            ReportedScore::new(line.score, self.scale)
-        ));
+    pub fn game_over(&mut self, line: &Line) {
+        self.last_lines =
+            format!("info depth 0 score {}", ReportedScore::new(line.score, self.scale));
+        self.output.send(&self.last_lines);
     }
 }
 

@@ -12,15 +12,12 @@ use super::{
     reply::{self, Reporter},
 };
 use crate::{
-    chess::{Castling, Diagram, Game, Move},
+    chess::{Castling, Diagram, Game, Move, Position},
     engine::{Engine, OPTIONS, Request, ResourceError, bench::Speed},
     eval::Explanation,
     perft,
     search::{Signals, Variation},
 };
-
-/// A book move is searched just enough for a score and a move to ponder on.
-const BOOK_MOVE_DEPTH: u32 = 4;
 
 pub struct Session<'a> {
     engine: Engine,
@@ -60,14 +57,14 @@ impl<'a> Session<'a> {
             }),
             Command::Bench(depth) => match self.bench(depth) {
                 Ok(speed) => self.output.send(speed),
-                Err(error) => self.output.tell(format_args!("bench cannot run: {error}")),
+                Err(error) => self.output.refuse(format_args!("bench cannot run: {error}")),
             },
             Command::GenFens(request) => {
                 if let Err(error) = request.run(&self.engine.settings().evaluation(), self.output) {
-                    self.output.tell(error);
+                    self.output.refuse(error);
                 }
             }
-            Command::Invalid(error) => self.output.tell(error),
+            Command::Invalid(error) => self.output.refuse(error),
             Command::IsReady
             | Command::Go(_)
             | Command::Stop
@@ -97,7 +94,7 @@ impl<'a> Session<'a> {
         match self.engine.set_option(name, value) {
             Ok(None) => {}
             Ok(Some(news)) => self.output.tell(news),
-            Err(error) => self.output.tell(error),
+            Err(error) => self.output.refuse(error),
         }
         // The position's castling rights depend on the mode.
         if mode != self.castling_mode()
@@ -111,63 +108,63 @@ impl<'a> Session<'a> {
         let is_chess960 = self.engine.settings().chess960;
         let castling = if is_chess960 { Castling::Chess960 } else { Castling::Standard };
         let position = setup.and_then(|setup| setup.game(castling).map(|game| (setup, game)));
-        self.position = position.map_err(|error| self.output.tell(error)).ok();
+        self.position = position.map_err(|error| self.output.refuse(error)).ok();
     }
 
     fn with_game(&self, action: impl FnOnce(&Game)) {
         match &self.position {
             Some((_, game)) => action(game),
-            None => self.output.tell("there is no position, since the last one was rejected"),
+            None => self.output.refuse("there is no position, since the last one was rejected"),
         }
     }
 
     fn go(&mut self, QueuedSearch { go, signals, started }: &QueuedSearch) {
         let started = started.unwrap_or_else(Instant::now);
         self.output.begin_search(signals.clone());
-        go.fault.iter().for_each(|fault| self.output.tell(fault));
-        let best_moves = self.think(go, signals, started);
-        if let Some(failure) = self.engine.take_tablebase_failure() {
-            self.output.tell(failure);
-        }
+        go.fault.iter().for_each(|fault| self.output.refuse(fault));
+        let (best_moves, last_lines) = self.think(go, signals, started);
 
         signals.wait_while(|| !signals.is_stopped() && (go.is_infinite || signals.is_pondering()));
+        // A client may discard what came before `ponderhit`, and would then have no score.
+        last_lines.filter(|_| go.is_ponder).inspect(|lines| self.output.send(lines));
         // Before the GUI can reply, so that its next commands find no search running.
         signals.stop();
         reply::best_move(self.output, &best_moves, self.castling_mode());
     }
 
-    /// The best line, which is empty if there is no position or no legal move.
-    fn think(&mut self, go: &Go, signals: &Signals, started: Instant) -> Variation {
-        let Some((_, game)) = &self.position else { return Variation::new() };
+    /// The best line, which is empty if there is no position or no legal move, and the last report.
+    fn think(
+        &mut self,
+        go: &Go,
+        signals: &Signals,
+        started: Instant,
+    ) -> (Variation, Option<String>) {
+        let Some((_, game)) = &self.position else { return Default::default() };
         let (position, settings) = (game.position(), self.engine.settings());
         let mut reporter = Reporter {
             output: self.output,
             mode: self.castling_mode(),
             shows_wdl: settings.shows_wdl,
             scale: self.engine.scale(position),
+            last_lines: String::new(),
         };
-        let mut limits = go.limits(position.turn(), settings.move_overhead);
-        let mut root_moves: Vec<Move> =
-            go.root_moves.iter().filter_map(|text| position.read_uci(text).ok()).collect();
-
-        if !go.is_endless() && limits.mate.is_none() && go.root_moves.is_empty() {
-            match self.engine.book_move(position) {
-                Ok(None) => {}
-                Ok(Some(mv)) => {
-                    self.output.tell("book move");
-                    root_moves.push(mv);
-                    limits.depth = Some(limits.depth.unwrap_or(u32::MAX).min(BOOK_MOVE_DEPTH));
-                }
-                Err(error) => self.output.tell(format_args!("BookFile cannot be used: {error}")),
-            }
-        }
-        let request =
-            Request { game, limits, root_moves: &root_moves, signals, stopwatch: &started };
-        let best = self.engine.search(request, &mut reporter).best;
+        let limits = go.limits(position.turn(), settings.move_overhead);
+        let root_moves = &self.root_moves(go, position);
+        let request = Request { game, limits, root_moves, signals, stopwatch: &started };
+        let think = if go.is_analysis() { Engine::analyse } else { Engine::play };
+        let best = think(&mut self.engine, request, &mut reporter).best;
         if best.moves.is_empty() {
             reporter.game_over(&best);
         }
-        best.moves
+        (best.moves, Some(reporter.last_lines))
+    }
+
+    fn root_moves(&self, go: &Go, position: &Position) -> Vec<Move> {
+        let read = go.root_moves.iter().map(|text| position.read_uci(text));
+        if let Some(error) = read.clone().find_map(Result::err) {
+            self.output.refuse(format_args!("in searchmoves: {error}"));
+        }
+        read.flatten().collect()
     }
 
     fn perft(&self, game: &Game, depth: u32) {
@@ -178,7 +175,7 @@ impl<'a> Session<'a> {
         });
         match total {
             Ok(total) => self.output.send(format_args!("\nNodes searched: {total}\n")),
-            Err(error) => self.output.tell(error),
+            Err(error) => self.output.refuse(error),
         }
     }
 

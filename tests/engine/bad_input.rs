@@ -41,6 +41,6 @@ fn no_move_is_given_after_a_rejected_position() {
 #[test]
 fn a_go_that_cannot_be_read_still_gets_its_move() {
     let search = Uci::start().go("startpos", "depth six");
-    assert!(search.0[0].starts_with("info string depth needs"));
+    assert!(search.0[0].starts_with("info string ERROR depth needs"));
     assert_eq!(search.after("pv")[0], search.best_move());
 }

@@ -60,7 +60,9 @@ fn a_finished_ponder_search_waits_for_ponderhit() {
     let mut engine = Uci::start();
     engine.send("go ponder depth 2").until("info depth 2");
     assert!(engine.sync().is_empty());
-    assert!(engine.send("ponderhit").until("bestmove")[0].contains(" ponder "));
+    // lichess-bot reads only what comes after the hit.
+    let lines = engine.send("ponderhit").until("bestmove");
+    assert!(lines[0].contains(" score ") && lines[1].contains(" ponder "), "{lines:?}");
 }
 
 #[test]

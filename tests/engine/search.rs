@@ -66,7 +66,9 @@ fn an_exploding_first_iteration_can_be_cut_short() {
 fn searchmoves_restricts_the_root_unless_none_is_legal() {
     let (mut engine, position) = (Uci::start(), "fen 6k1/5ppp/8/8/8/8/8/R3K3 w - -");
     assert_eq!(engine.go(position, "searchmoves e1f1 h2h4 depth 4").best_move(), "e1f1");
-    assert_eq!(engine.go(position, "depth 4 searchmoves h2h4").best_move(), "a1a8");
+    let search = engine.go(position, "depth 4 searchmoves h2h4");
+    assert!(search.0[0].starts_with("info string ERROR") && search.0[0].contains("h2h4"));
+    assert_eq!(search.best_move(), "a1a8");
 }
 
 #[test]

@@ -6,6 +6,8 @@ use std::{
     process::{Child, ChildStdout, Command, Stdio},
 };
 
+use shakmaty::{CastlingMode, Chess, Position, fen::Fen, uci::UciMove};
+
 pub const BINARY: &str = env!("CARGO_BIN_EXE_derakht");
 pub const KIWIPETE: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1";
 
@@ -63,8 +65,11 @@ pub struct Uci {
 
 impl Uci {
     pub fn start() -> Self {
-        let mut child =
-            Command::new(BINARY).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        Self::spawn(&mut Command::new(BINARY))
+    }
+
+    pub fn spawn(command: &mut Command) -> Self {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         Self { output: BufReader::new(child.stdout.take().unwrap()), child }
     }
 
@@ -123,6 +128,12 @@ impl Search {
         found.unwrap_or_else(|| panic!("no {key} in {self:?}")).1.split(' ').collect()
     }
 
+    /// The last `count` lines that have a score, each as a search of its own.
+    pub fn last_lines(&self, count: usize) -> Vec<Self> {
+        let scored: Vec<_> = self.0.iter().filter(|line| line.contains(" score ")).collect();
+        scored[scored.len() - count..].iter().map(|&line| Self(vec![line.clone()])).collect()
+    }
+
     pub fn number(&self, key: &str) -> i64 {
         self.after(key)[0].parse().unwrap()
     }
@@ -130,6 +141,16 @@ impl Search {
     pub fn score(&self) -> String {
         self.after("score")[..2].join(" ")
     }
+}
+
+/// The position after moves that must be legal.
+pub fn after_moves(fen: &str, moves: &[&str]) -> Chess {
+    let setup = fen.parse::<Fen>().unwrap();
+    let mut chess: Chess = setup.into_position(CastlingMode::Standard).unwrap();
+    for text in moves {
+        chess.play_unchecked(text.parse::<UciMove>().unwrap().to_move(&chess).unwrap());
+    }
+    chess
 }
 
 /// Everything that a script of commands prints before the engine exits at the end of its input.

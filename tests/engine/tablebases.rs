@@ -1,8 +1,10 @@
 use std::fs;
 
+use shakmaty::Position;
+
 use crate::{
-    endings::ends_in_mate,
-    support::{Uci, shared_data},
+    endings::{ends_in_mate, game_to_mate},
+    support::{Uci, after_moves, shared_data},
 };
 
 fn engine_with_tables() -> Uci {
@@ -32,7 +34,7 @@ fn root_scores_agree_with_the_tables() {
 #[ignore = "needs ../shared/data"]
 fn a_win_that_the_fifty_move_rule_would_cut_short_is_a_draw() {
     let mut engine = engine_with_tables();
-    assert_eq!(engine.go("fen 8/8/8/4k3/8/8/8/KBN5 w - - 0 1", "depth 3").score(), "cp 19999");
+    assert!(engine.go("fen 8/8/8/4k3/8/8/8/KBN5 w - - 0 1", "depth 3").number("cp") > 19_900);
     assert_eq!(engine.go("fen 8/8/8/4k3/8/8/8/KBN5 w - - 70 1", "depth 3").score(), "cp 0");
 }
 
@@ -67,6 +69,67 @@ fn a_damaged_table_in_a_latin_1_folder_is_reported_and_harmless() {
     let reply = engine.send(command.chars().map(|c| c as u8).collect::<Vec<_>>()).sync();
     assert_eq!(reply, ["info string found 1 tablebase files"]);
     let search = engine.go("fen 7R/2n5/6k1/8/3K4/8/8/8 w - -", "depth 4");
-    assert!(search.0.iter().any(|line| line.starts_with("info string") && line.contains("KRvKN")));
+    let others: Vec<_> = search.0.iter().filter(|line| !line.contains(" score ")).collect();
+    assert!(others.len() == 2 && others[0].starts_with("info string ERROR"), "{others:?}");
+    assert!(others[0].contains("KRvKN"));
     assert_eq!(search.after("pv")[0], search.best_move());
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn a_won_ending_is_played_for_mate_without_giving_a_piece_away() {
+    let (mut attacker, mut defender) = (engine_with_tables(), engine_with_tables());
+    for fen in
+        ["8/8/8/3k4/8/8/3PP3/Q3K3 w", "1k6/8/6K1/8/8/2P5/R1P5/8 w", "8/8/8/3k4/8/8/8/RN2K3 w"]
+    {
+        let searches = game_to_mate(fen, [&mut attacker, &mut defender], "nodes 50000").unwrap();
+        let moves: Vec<_> = searches.iter().map(|search| search.best_move()).collect();
+        let pieces = |moves| {
+            let board = after_moves(fen, moves).board().clone();
+            (board.white() & !board.pawns()).count()
+        };
+        assert!(moves.len() < 40 && pieces(&moves) >= pieces(&[]), "{fen} {moves:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn lines_are_ranked_by_distance_and_carried_on_to_mate() {
+    let fen = "8/8/8/3k4/8/8/8/R3K3 w";
+    let search = engine_with_tables().set("MultiPV", 6).go(&format!("fen {fen}"), "depth 8");
+    let lines = search.last_lines(6);
+    assert!(lines.iter().all(|line| after_moves(fen, &line.after("pv")).is_checkmate()));
+    assert!(lines.is_sorted_by_key(|line| line.after("pv").len()));
+    assert!(lines[0].number("cp") > lines[5].number("cp"));
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn hard_wins_need_no_tables_against_their_defence() {
+    for fen in ["Q6K/8/3k4/3r4/8/8/8/8 w", "4K3/7k/2n5/8/8/1R6/8/8 w"] {
+        let engines = [&mut Uci::start(), &mut engine_with_tables()];
+        assert!(ends_in_mate(fen, engines, "nodes 100000"), "{fen}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn a_draw_by_the_tables_has_contempt() {
+    let mut engine = engine_with_tables();
+    let search = engine.set("Contempt", 40).go("fen 8/8/3k4/3r4/8/8/3R4/3K4 w", "depth 6");
+    assert!((search.number("cp") + 40).abs() <= 2, "{search:?}");
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs ../shared/data"]
+fn a_low_limit_on_open_files_stops_no_probe() {
+    let limited = ["-c", "ulimit -Sn 16; exec \"$0\"", crate::support::BINARY];
+    let mut engine = Uci::spawn(std::process::Command::new("sh").args(limited));
+    engine.set("SyzygyPath", format!("\"{}\"", shared_data("syzygy").display())).sync();
+    let rows = fs::read_to_string(shared_data("syzygy/positions.csv")).unwrap();
+    for fen in rows.lines().skip(1).filter_map(|row| row.split(',').next()) {
+        let search = engine.go(&format!("fen {fen}"), "depth 1");
+        assert!(search.0.iter().all(|line| !line.starts_with("info string")), "{search:?}");
+    }
 }

@@ -4,13 +4,13 @@ use std::fmt;
 
 use shakmaty::{ByColor, Color};
 
-use super::{OPENING_PHASE, Phased, Tally, Term, evaluate, mating_side, phase, tally};
+use super::{OPENING_PHASE, Phased, Tally, Term, evaluate, hunter, phase, tally};
 use crate::chess::Position;
 
 pub struct Breakdown {
     groups: Vec<(&'static str, ByColor<Phased>)>,
     phase: i32,
-    has_bare_king: bool,
+    is_hunt: bool,
     for_white: i32,
 }
 
@@ -22,7 +22,7 @@ impl Breakdown {
         let mut breakdown = Self {
             groups,
             phase: phase(position.board()),
-            has_bare_king: mating_side(position.board()).is_some(),
+            is_hunt: hunter(position.board()).is_some(),
             for_white: position.turn().fold_wb(1, -1) * evaluate(position),
         };
         tally(position, &mut breakdown);
@@ -49,7 +49,7 @@ impl fmt::Display for Breakdown {
             write!(f, "{name:<16}{:>7}{:>7}{:>7}{:>7}", white.0, white.1, black.0, black.1)?;
             writeln!(f, "{:>+10}", balance.taper(self.phase))?;
         }
-        let endgame_rule = if self.has_bare_king { "Bare king" } else { "Drawish ending" };
+        let endgame_rule = if self.is_hunt { "Driving the king" } else { "Drawish ending" };
         writeln!(f, "{endgame_rule:<44}{:>+10}", self.for_white - sum.taper(self.phase))?;
         writeln!(f, "\nPhase: {} of {OPENING_PHASE}, where 0 is a pawn ending", self.phase)?;
         write!(f, "Heuristic: {:+} for White", self.for_white)

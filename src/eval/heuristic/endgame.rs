@@ -2,12 +2,15 @@
 
 use shakmaty::{Bitboard, Board, Color, Square};
 
-use crate::chess::Position;
+use crate::{chess::Position, eval::fortress};
 
 /// Puts a bare-king win above the unclear advantages from which it may be reached.
 const KNOWN_WIN: i32 = 900;
 const PER_STEP_TO_THE_EDGE: i32 = 30;
 const PER_STEP_BETWEEN_KINGS: i32 = 20;
+const MOST_STEPS: i32 = 14;
+const PER_STEP_ASTRAY: i32 = 30;
+const PER_STEP_OF_PRESSURE: i32 = 7;
 
 /// The side that can force mate against a bare king.
 #[inline]
@@ -20,25 +23,70 @@ pub fn mating_side(board: &Board) -> Option<Color> {
     (board.rooks_and_queens().any() || has_both_bishops || has_bishop_and_knight).then_some(strong)
 }
 
-/// The strong side's bonus for cornering a bare king and closing in on it.
-pub fn mop_up(position: &Position, strong: Color) -> i32 {
+/// The side whose task is to drive the king to the edge: against a bare king, or with a queen or
+/// rook against one lesser piece.
+#[inline(always)]
+pub fn hunter(board: &Board) -> Option<Color> {
+    let has_few = |men: Bitboard| !men.without_first().more_than_one();
+    if has_few(board.white()) | has_few(board.black()) { hunter_of_few(board) } else { None }
+}
+
+#[inline(never)]
+fn hunter_of_few(board: &Board) -> Option<Color> {
+    let is_duel = board.pawns().is_empty() && board.occupied().count() == 4;
+    let best = if board.queens().any() { board.queens() } else { board.rooks() };
+    mating_side(board).or_else(|| board.color_at(best.single_square().filter(|_| is_duel)?))
+}
+
+/// The hunter's value, where the sum of weights gives it `material`.
+pub fn hunt(position: &Position, hunter: Color, material: i32) -> i32 {
     let board = position.board();
-    let (hunter, prey) = (position.king(strong), position.king(!strong));
-    let steps = |a: Square, b: Square| a.file().distance(b.file()) + a.rank().distance(b.rank());
-    let nearest = |targets: Bitboard| {
-        targets.into_iter().map(|target| steps(prey, target)).min().unwrap_or(0) as i32
-    };
-    let cornered = match board.bishops().single_square() {
+    let (king, prey) = (position.king(hunter), position.king(!hunter));
+    let mop_up = KNOWN_WIN
+        + PER_STEP_TO_THE_EDGE * cornering(board, hunter, prey)
+        + PER_STEP_BETWEEN_KINGS * (MOST_STEPS - steps(king, prey));
+    // A rook against a minor piece is a draw, unless the search sees that piece fall.
+    let pressure = PER_STEP_OF_PRESSURE * off_centre(prey);
+    match (board.by_color(!hunter) ^ prey).first() {
+        None => material + mop_up,
+        Some(_) if board.queens().any() => mop_up,
+        Some(knight) if board.knights().any() => pressure + peril(board, knight, king, prey),
+        Some(_) => pressure,
+    }
+}
+
+/// How near a knight is to being trapped: away from its own king, at the edge, with few moves.
+fn peril(board: &Board, knight: Square, king: Square, own_king: Square) -> i32 {
+    let guarded: Bitboard =
+        (board.rooks() | king).into_iter().flat_map(|from| board.attacks_from(from)).collect();
+    let free = (board.attacks_from(knight) & !guarded).count() as i32;
+    let confinement = off_centre(knight) - free - steps(king, knight);
+    PER_STEP_ASTRAY * knight.distance(own_king) as i32 + PER_STEP_OF_PRESSURE * confinement
+}
+
+/// How far the king is on its way to where it can be mated.
+fn cornering(board: &Board, hunter: Color, prey: Square) -> i32 {
+    match (board.bishops() & board.by_color(hunter)).single_square() {
         // Bishop and knight mate only in a corner of the bishop's colour.
         Some(bishop) if board.rooks_and_queens().is_empty() => {
             let colour =
                 if bishop.is_light() { Bitboard::LIGHT_SQUARES } else { Bitboard::DARK_SQUARES };
-            nearest(Bitboard::CENTER) + 3 * (7 - nearest(Bitboard::CORNERS & colour))
+            off_centre(prey) + 3 * (7 - nearest(prey, Bitboard::CORNERS & colour))
         }
-        _ => nearest(Bitboard::CENTER),
-    };
-    let closeness = 14 - steps(hunter, prey) as i32;
-    KNOWN_WIN + PER_STEP_TO_THE_EDGE * cornered + PER_STEP_BETWEEN_KINGS * closeness
+        _ => off_centre(prey),
+    }
+}
+
+fn off_centre(square: Square) -> i32 {
+    nearest(square, Bitboard::CENTER)
+}
+
+fn nearest(from: Square, targets: Bitboard) -> i32 {
+    targets.into_iter().map(|to| steps(from, to)).min().unwrap_or(0)
+}
+
+fn steps(a: Square, b: Square) -> i32 {
+    (a.file().distance(b.file()) + a.rank().distance(b.rank())) as i32
 }
 
 pub const FULL_SCALE: i32 = 16;
@@ -46,6 +94,9 @@ pub const FULL_SCALE: i32 = 16;
 /// How much of the leader's advantage counts, out of [`FULL_SCALE`].
 #[inline(always)]
 pub fn winnable_share(board: &Board, leader: Color) -> i32 {
+    if fortress::is_possible(board) && fortress::holds_against(board, leader) {
+        return 0;
+    }
     let (ours, theirs) = (board.by_color(leader), board.by_color(!leader));
     let (minors, bishops) = (board.knights() | board.bishops(), board.bishops());
     if ours.is_disjoint(board.pawns()) {
@@ -54,7 +105,7 @@ pub fn winnable_share(board: &Board, leader: Color) -> i32 {
             3 * count(minors) + 5 * count(board.rooks()) + 9 * count(board.queens())
         };
         let only_knights = (ours & !board.kings()).is_subset(board.knights());
-        if force(ours) <= 3 || (only_knights && force(ours) == 6) {
+        if only_knights && force(ours) == 6 {
             return 1;
         }
         if force(ours) - force(theirs) <= 3 {

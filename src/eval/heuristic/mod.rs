@@ -11,7 +11,7 @@ use fearless_simd::{Level, dispatch};
 use shakmaty::{Board, Color};
 
 pub use breakdown::Breakdown;
-pub use endgame::{FULL_SCALE, mating_side, winnable_share};
+pub use endgame::{FULL_SCALE, hunter, mating_side, winnable_share};
 pub use features::{Tally, tally};
 pub use terms::{Term, WEIGHT_COUNT};
 pub use weights::WEIGHTS;
@@ -55,6 +55,7 @@ pub fn phase(board: &Board) -> i32 {
 }
 
 /// The value for the side to move, with a pawn worth about 100.
+#[inline(never)]
 pub fn evaluate(position: &Position) -> i32 {
     // Dispatched for the population count instruction, which baseline x86-64 lacks.
     let for_white = dispatch!(Level::new(), _ => evaluate_for_white(position));
@@ -67,8 +68,11 @@ fn evaluate_for_white(position: &Position) -> i32 {
     let mut sum = Phased::default();
     tally(position, &mut sum);
     let value = sum.taper(phase(board));
-    match mating_side(board) {
-        Some(strong) => value + strong.fold_wb(1, -1) * endgame::mop_up(position, strong),
+    match hunter(board) {
+        Some(hunter) => {
+            let sign = hunter.fold_wb(1, -1);
+            sign * endgame::hunt(position, hunter, sign * value)
+        }
         None => value * winnable_share(board, Color::from_white(value > 0)) / FULL_SCALE,
     }
 }

@@ -51,10 +51,9 @@ impl Contestant {
 
     fn think(&self, engine: &mut Engine, game: &Game, signals: &Signals) -> Option<Line> {
         let limits = Limits { nodes: Some(self.nodes), ..Limits::default() };
-        // As in a GUI, a book that turns out to be damaged leaves the move to the search.
-        let from_book = engine.book_move(game.position()).ok().flatten();
-        let (root_moves, stopwatch) = (from_book.as_slice(), &Instant::now());
-        let best = engine.search(Request { game, limits, root_moves, signals, stopwatch }, &mut ());
+        let request =
+            Request { game, limits, root_moves: &[], signals, stopwatch: &Instant::now() };
+        let best = engine.play(request, &mut ());
         (!signals.is_stopped()).then_some(best.best)
     }
 }

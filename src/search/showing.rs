@@ -1,0 +1,115 @@
+//! What the observer is shown of the lines: no mate that they do not show, and no fewer moves than
+//! are known.
+
+use std::{sync::atomic::Ordering::Relaxed, time::Duration};
+
+use super::{
+    Bound, Line, Progress, Score,
+    history::QuietContext,
+    picker::Picker,
+    score::{self, MAX_EVALUATION},
+    thread::{Lines, Mode, Search},
+};
+use crate::chess::Move;
+
+/// From here on, the observer hears of events within an iteration.
+const LONG_SEARCH: Duration = Duration::from_secs(3);
+/// No long search has fewer nodes, and their count is cheaper to read than the clock.
+const LONG_SEARCH_NODES: u64 = 100_000;
+/// A mate past the search's depth is pieced together from the table. One of more moves than this is
+/// seldom near the fastest.
+const LONGEST_PIECED_MATE: u32 = 30;
+
+impl<'a, M: Mode> Search<'a, M> {
+    pub fn report(&mut self, Lines { settled, in_progress: batch, shown }: &mut Lines) {
+        batch.clear();
+        batch.extend(settled.iter().map(|line| self.presented(line, shown)));
+        std::mem::swap(batch, shown);
+        let progress = self.progress(shown);
+        self.observer.lines(&progress);
+    }
+
+    pub fn report_bound(&mut self, previous: Option<&Line>, score: Score, bound: Bound) {
+        if self.wanted_lines() == 1
+            && !score::is_decisive(score)
+            && !self.root_moves.are_decisive
+            && self.is_long()
+            && let Some(line) = self.root_best.as_ref().or(previous)
+        {
+            let line = Line { score, bound, depth: self.root_depth, ..line.clone() };
+            let shown = [self.presented(&line, &[])];
+            let progress = self.progress(&shown);
+            self.observer.bound(&progress);
+        }
+    }
+
+    pub fn report_move(&mut self, mv: Move, number: i32) {
+        if self.is_long() {
+            self.observer.current_move(self.root_depth, mv, number);
+        }
+    }
+
+    fn is_long(&self) -> bool {
+        self.nodes > LONG_SEARCH_NODES && self.task.stopwatch.elapsed() >= LONG_SEARCH
+    }
+
+    fn presented(&self, line: &Line, shown_before: &[Line]) -> Line {
+        let mut line = line.clone();
+        if score::is_mate(line.score) && !self.may_announce(&line) {
+            // The table vouches for a mate, but not for its distance.
+            line.bound = if line.score > 0 { Bound::Lower } else { Bound::Upper };
+            line.score = line.score.signum() * MAX_EVALUATION;
+        }
+        self.root_moves.judge(&mut line, self.draw_score(0));
+        if score::is_tablebase_result(line.score) && self.is_leader {
+            self.carry_on_to_mate(&mut line, shown_before);
+        }
+        if let [mv] = line.moves[..] {
+            line.moves.extend(self.likely_reply(mv));
+        }
+        line
+    }
+
+    fn may_announce(&self, line: &Line) -> bool {
+        let moves = LONGEST_PIECED_MATE.max(self.task.limits.mate.unwrap_or(0)) as usize;
+        line.shows_mate() && line.moves.len() <= moves.saturating_mul(2).max(line.depth as usize)
+    }
+
+    fn carry_on_to_mate(&self, line: &mut Line, shown_before: &[Line]) {
+        let is_same = |old: &&Line| old.score == line.score && old.moves.starts_with(&line.moves);
+        if let Some(old) = shown_before.iter().find(is_same) {
+            line.moves = old.moves.clone();
+        } else if let Some(tablebases) = self.task.tablebases {
+            // Tables on a slow disk must not cost the game.
+            let deadline = self.budget.map(|budget| budget.soft).into_iter().chain(self.deadline());
+            let deadline = deadline.min();
+            let is_late = || self.task.is_late(deadline);
+            tablebases.play_out(self.task.game, &mut line.moves, is_late);
+        }
+    }
+
+    /// A search that was cut short has no reply in its line, but a GUI wants one to ponder on.
+    fn likely_reply(&self, mv: Move) -> Option<Move> {
+        let after = self.task.game.position().after(mv);
+        if self.task.game.is_drawn_at(&after) {
+            return None;
+        }
+        let table_move = self.task.table.probe(after.key(), 1).and_then(|entry| entry.best_move);
+        let context = QuietContext { threats: after.layout().threats(), ..Default::default() };
+        Picker::all(&after, table_move, None).next(&self.statistics.history, &context)
+    }
+
+    fn progress<'l>(&mut self, lines: &'l [Line]) -> Progress<'l>
+    where
+        'a: 'l,
+    {
+        let in_tree = self.task.totals.tablebase_hits.load(Relaxed);
+        Progress {
+            lines,
+            nodes: self.share_nodes(),
+            tablebase_hits: in_tree + self.root_moves.tablebase_hits(),
+            table: self.task.table,
+            elapsed: self.task.stopwatch.elapsed(),
+        }
+    }
+}
