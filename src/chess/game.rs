@@ -43,9 +43,7 @@ impl Game {
 
     /// Whether a rule other than stalemate would draw the game if it came to `later`.
     pub fn is_drawn_at(&self, later: &Position) -> bool {
-        later.is_fifty_move_draw()
-            || later.is_insufficient_material()
-            || self.occurrences(later.key()) >= 2
+        is_drawn(later, self.occurrences(later.key()) + 1)
     }
 
     fn keys(&self) -> impl Iterator<Item = u64> {
@@ -58,11 +56,12 @@ impl Game {
         if position.count_moves() == 0 {
             return Some(KnownOutcome::from_winner(position.in_check().then(|| !position.turn())));
         }
-        let drawn = position.is_fifty_move_draw()
-            || position.is_insufficient_material()
-            || self.occurrences(position.key()) >= 3;
-        drawn.then_some(KnownOutcome::Draw)
+        is_drawn(position, self.occurrences(position.key())).then_some(KnownOutcome::Draw)
     }
+}
+
+fn is_drawn(position: &Position, occurrences: usize) -> bool {
+    occurrences >= 3 || position.is_fifty_move_draw() || position.is_insufficient_material()
 }
 
 #[cfg(test)]

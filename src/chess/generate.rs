@@ -63,6 +63,12 @@ fn advance(color: Color, squares: Bitboard, files: i32) -> Bitboard {
     Bitboard(staying_on_board.0.rotate_left((color.fold_wb(8, 56) + files) as u32))
 }
 
+/// The squares just ahead of a set of pawns.
+#[inline(always)]
+pub fn pawn_pushes(color: Color, pawns: Bitboard) -> Bitboard {
+    advance(color, pawns, 0)
+}
+
 /// The squares that a set of pawns attacks.
 #[inline(always)]
 pub fn pawn_attacks(color: Color, pawns: Bitboard) -> Bitboard {

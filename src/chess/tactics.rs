@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, ByRole, Role, Square, attacks};
 
-use super::{Move, Position, pawn_attacks};
+use super::{Move, Position, pawn_attacks, pawn_pushes};
 
 impl Position {
     /// For each of our roles, the squares from which it would attack the opponent's king.
@@ -67,7 +67,7 @@ impl Position {
     #[inline(always)]
     pub fn is_near_stalemate(&self) -> bool {
         let board = self.board();
-        let pushes = (board.pawns() & self.us()).shift(self.turn().fold_wb(8, -8));
+        let pushes = pawn_pushes(self.turn(), board.pawns() & self.us());
         let pieces = self.us() & !board.pawns() & !board.kings();
         pushes.is_subset(board.occupied())
             && !pieces.more_than_one()

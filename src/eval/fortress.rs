@@ -4,7 +4,7 @@
 
 use shakmaty::{Bitboard, Board, Color, File, Piece, Rank, Role, Square, attacks};
 
-use crate::chess::pawn_attacks;
+use crate::chess::{pawn_attacks, pawn_pushes};
 
 /// The files a and b, c to f, and g and h.
 const THIRDS: [Bitboard; 3] = [
@@ -13,16 +13,21 @@ const THIRDS: [Bitboard; 3] = [
     Bitboard(0xc0c0_c0c0_c0c0_c0c0),
 ];
 
+/// Whether `leader` cannot win, however much it is ahead.
+#[inline(always)]
+pub fn holds_against(board: &Board, leader: Color) -> bool {
+    is_possible(board) && has_no_way_to_win(board, leader)
+}
+
 /// A quick test that spares most positions the rest, and need not wait for their value.
 #[inline(always)]
-pub fn is_possible(board: &Board) -> bool {
+fn is_possible(board: &Board) -> bool {
     let majors = board.rooks_and_queens();
     majors.is_subset(board.white()) | majors.is_subset(board.black()) | has_wall(board)
 }
 
-/// Whether `leader` cannot win, however much it is ahead.
 #[inline(never)]
-pub fn holds_against(board: &Board, leader: Color) -> bool {
+fn has_no_way_to_win(board: &Board, leader: Color) -> bool {
     let has_majors = board.by_color(leader).intersects(board.rooks_and_queens());
     (!has_majors && (lacks_force(board, leader) || has_wrong_rook_pawns(board, leader)))
         || (has_wall(board) && is_walled_in(board, leader))
@@ -32,7 +37,7 @@ pub fn holds_against(board: &Board, leader: Color) -> bool {
 #[inline(always)]
 fn rammed(board: &Board, side: Color) -> Bitboard {
     let theirs = board.pawns() & board.by_color(!side);
-    board.pawns() & board.by_color(side) & theirs.shift(side.fold_wb(-8, 8))
+    board.pawns() & board.by_color(side) & pawn_pushes(!side, theirs)
 }
 
 /// A wall needs rammed pawns on both wings and in the centre.
@@ -70,8 +75,9 @@ fn has_wrong_rook_pawns(board: &Board, leader: Color) -> bool {
 fn is_walled_in(board: &Board, leader: Color) -> bool {
     let (ours, theirs) = (board.by_color(leader), board.by_color(!leader));
     let their_pawns = board.pawns() & theirs;
-    let advance = |pawns: Bitboard| pawns.shift(leader.fold_wb(8, -8)) & !their_pawns;
+    let advance = |pawns| pawn_pushes(leader, pawns) & !their_pawns;
     let paths = flood(board.pawns() & ours, advance);
+    // A path that wraps round the board has crossed this rank, so it changes nothing.
     let last_rank = leader.relative_rank(Rank::Eighth);
     if paths.intersects(last_rank) || pawn_attacks(leader, paths).intersects(their_pawns) {
         return false;

@@ -65,9 +65,7 @@ impl Evaluator {
             Some(accumulators) if heuristic::hunter(board).is_none() => {
                 let value = accumulators.evaluate(ply, board, turn);
                 let leader = turn ^ (value < 0);
-                let is_dead =
-                    fortress::is_possible(board) && fortress::holds_against(board, leader);
-                if is_dead { 0 } else { value }
+                if fortress::holds_against(board, leader) { 0 } else { value }
             }
             _ => heuristic::evaluate(position),
         }

@@ -8,7 +8,7 @@ use super::{
     score,
     thread::{Aborted, Mode, Search, Searched},
 };
-use crate::chess::{Game, Move};
+use crate::chess::Game;
 
 /// The prover's nodes for each thousand of the search's, in a level game. Enough for a mate in 2.
 const LEAST_SHARE: u64 = 4;
@@ -41,7 +41,7 @@ impl Promise {
         let applies = (position.key(), position.halfmoves()) == (self.key, self.halfmoves)
             && self.moves.iter().all(|&mv| {
                 position = position.after(mv);
-                game.occurrences(position.key()) < 2
+                !game.is_drawn_at(&position)
             });
         applies.then(|| self.moves.clone())
     }
@@ -61,7 +61,7 @@ impl<M: Mode> Search<'_, M> {
         let (mv, score) = (moves[0], score::mate_in(moves.len()));
         let is_known =
             |line: &Line| line.moves[0] == mv && line.gives_mate() && line.score >= score;
-        if self.root_moves.all().any(|other| other == mv) && !lines.iter().any(is_known) {
+        if self.root_moves.contains(mv) && !lines.iter().any(is_known) {
             let (depth, selective_depth) = (lines[0].depth, moves.len());
             lines.retain(|line| line.moves[0] != mv);
             lines.push(Line { moves, score, bound: Bound::Exact, depth, selective_depth });
@@ -82,7 +82,7 @@ impl<M: Mode> Search<'_, M> {
             self.proofs.reset(task.limits.mate.is_some());
         }
         let mut prover = Prover::new(task.game, self.proofs, turn.min(nodes_left), &must_pause);
-        let is_allowed = |mv: Move| self.root_moves.all().any(|other| other == mv);
+        let is_allowed = |mv| self.root_moves.contains(mv);
         let mut found = Ok(None);
         while matches!(found, Ok(None)) && self.proving.ruled_out < longest {
             found = prover.prove(self.proving.ruled_out + 1, is_allowed);

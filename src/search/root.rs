@@ -118,6 +118,10 @@ impl RootMoves {
         self.moves.iter().filter(|root_move| root_move.is_candidate).map(|root_move| root_move.mv)
     }
 
+    pub(super) fn contains(&self, mv: Move) -> bool {
+        self.find(mv).is_some()
+    }
+
     pub(super) fn is_candidate(&self, mv: Move) -> bool {
         self.find(mv).is_some_and(|root_move| root_move.is_candidate)
     }

@@ -94,7 +94,7 @@ pub const FULL_SCALE: i32 = 16;
 /// How much of the leader's advantage counts, out of [`FULL_SCALE`].
 #[inline(always)]
 pub fn winnable_share(board: &Board, leader: Color) -> i32 {
-    if fortress::is_possible(board) && fortress::holds_against(board, leader) {
+    if fortress::holds_against(board, leader) {
         return 0;
     }
     let (ours, theirs) = (board.by_color(leader), board.by_color(!leader));
