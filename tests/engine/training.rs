@@ -40,7 +40,8 @@ fn the_start_is_shown_and_a_result_that_is_worse_is_called_so() {
     let train = |flags: &[&str]| {
         succeed(&[&["train", text(&games), "--out", text(&net), "--epochs", "2"], flags].concat())
     };
-    play(&games, 20_000);
+    // With far fewer, whether a new network improves on the held-out games is a matter of luck.
+    play(&games, 100_000);
     let spoilt = train(&["--from", "embedded", "--learning-rate", "0.02"]);
     assert!(spoilt.contains("At the start, loss 0.") && spoilt.contains("worse than the start"));
     assert!(!train(&["--width", "32"]).contains("Warning"));
