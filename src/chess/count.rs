@@ -131,7 +131,7 @@ mod tests {
         let castling_over_the_rook =
             position("r1kq1n1r/ppNpp1pp/3b1p1B/2p5/PP1P3P/1bP5/4PPPQ/N2RKBR1 b KQkq -");
         for position in random_positions(15, 40_000).into_iter().chain([castling_over_the_rook]) {
-            let expected = shakmaty::perft(position.chess(), 2) as usize;
+            let expected = shakmaty::perft(&position.chess(), 2) as usize;
             assert_eq!(position.count_move_pairs(), expected, "{}", position.fen());
         }
     }

@@ -70,13 +70,21 @@ impl Position {
             Castling::Chess960 => CastlingMode::Chess960,
             Castling::Detect => CastlingMode::detect(&setup),
         };
-        (setup.position::<Chess>(mode))
-            .or_else(PositionError::ignore_invalid_castling_rights)
-            .or_else(PositionError::ignore_invalid_ep_square)
-            .or_else(PositionError::ignore_impossible_check)
-            .or_else(PositionError::ignore_too_much_material)
-            .map(Self::new)
-            .map_err(|error| FenError::Illegal(error.to_string()))
+        forgivingly(setup, mode).map(Self::new)
+    }
+
+    /// In shakmaty's form, which is checked anew: too slow for the search.
+    pub fn chess(&self) -> Chess {
+        let setup = Setup {
+            board: self.board().clone(),
+            turn: self.turn(),
+            castling_rights: self.castles().castling_rights(),
+            ep_square: self.passed_over(),
+            halfmoves: self.halfmoves(),
+            fullmoves: self.fullmoves(),
+            ..Setup::empty()
+        };
+        forgivingly(setup, self.castles().mode()).expect("legal moves keep a position legal")
     }
 
     /// A Chess960 start, by each side's Scharnagl number (0 to 959).
@@ -92,8 +100,17 @@ impl Position {
     }
 
     pub fn fen(&self) -> String {
-        Fen::from_position(self.chess(), EnPassantMode::Legal).to_string()
+        Fen::from_position(&self.chess(), EnPassantMode::Legal).to_string()
     }
+}
+
+fn forgivingly(setup: Setup, mode: CastlingMode) -> Result<Chess, FenError> {
+    (setup.position(mode))
+        .or_else(PositionError::ignore_invalid_castling_rights)
+        .or_else(PositionError::ignore_invalid_ep_square)
+        .or_else(PositionError::ignore_impossible_check)
+        .or_else(PositionError::ignore_too_much_material)
+        .map_err(|error| FenError::Illegal(error.to_string()))
 }
 
 #[cfg(test)]

@@ -49,9 +49,9 @@ impl Move {
         Square::new((self.0 >> 6 & 63) as u32)
     }
 
-    /// Origin and target as one index below 4096.
+    /// Origin and target as one index below 4096, which keeps a man's moves in few cache lines.
     pub const fn squares_index(self) -> usize {
-        (self.0 & 4095) as usize
+        64 * self.from().to_usize() + self.to().to_usize()
     }
 
     pub const fn is_normal(self) -> bool {

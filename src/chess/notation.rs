@@ -1,7 +1,6 @@
 //! Moves as text: UCI notation, and SAN as people write it.
 
 use shakmaty::{
-    Position as _,
     san::{San, SanError, SanPlus},
     uci::UciMove,
 };
@@ -21,7 +20,7 @@ impl Position {
     /// Reads a move in UCI notation, in any letter case and either spelling of castling.
     pub fn read_uci(&self, text: &str) -> Result<Move, IllegalMove> {
         let uci = UciMove::from_ascii(text.to_ascii_lowercase().as_bytes());
-        (uci.ok().and_then(|uci| uci.to_move(self.chess()).ok()).map(Move::pack))
+        (uci.ok().and_then(|uci| uci.to_move(&self.chess()).ok()).map(Move::pack))
             .ok_or_else(|| self.refuse(text, "not a legal move"))
     }
 
@@ -47,12 +46,12 @@ impl Position {
         }
         // A pawn's `d5` never means `exd5`.
         let is_pawn_push = plain.len() == 2;
-        match san.to_move(self.chess()) {
+        match san.to_move(&self.chess()) {
             Ok(mv) => Ok(Move::pack(mv)),
             Err(SanError::AmbiguousSan) => Err(self.refuse(text, "ambiguous")),
             Err(SanError::IllegalSan) => (as_uci().ok())
                 .or(other_capture_mark
-                    .to_move(self.chess())
+                    .to_move(&self.chess())
                     .ok()
                     .filter(|_| !is_pawn_push)
                     .map(Move::pack))
@@ -70,7 +69,7 @@ impl Position {
     }
 
     pub fn san(&self, mv: Move) -> String {
-        SanPlus::from_move(self.chess().clone(), self.unpack(mv)).to_string()
+        SanPlus::from_move(self.chess(), self.unpack(mv)).to_string()
     }
 
     /// A line of legal moves with their numbers, such as `12... Nf6 13. e5`.
@@ -80,7 +79,7 @@ impl Position {
             if position.turn().is_white() || words.is_empty() {
                 words.push(format!(
                     "{}{}",
-                    position.chess().fullmoves(),
+                    position.fullmoves(),
                     position.turn().fold_wb(".", "...")
                 ));
             }

@@ -1,8 +1,10 @@
-//! The one wrapper around shakmaty's `Chess`. It is copied for each move, and never unmade.
+//! A position, with what the search often asks of it. It is copied for each move, and never unmade.
+
+use std::num::NonZeroU32;
 
 use shakmaty::{
-    Bitboard, Board, Castles, Chess, Color, EnPassantMode, Piece, Position as _, PositionError,
-    Role, Square, zobrist::Zobrist64,
+    Bitboard, Board, Castles, Chess, Color, EnPassantMode, Piece, Position as _, Role, Square,
+    zobrist::Zobrist64,
 };
 
 use super::{
@@ -33,11 +35,17 @@ pub struct Changes {
 
 #[derive(Clone, Debug)]
 pub struct Position {
-    chess: Chess,
+    board: Board,
+    turn: Color,
+    castles: Castles,
+    halfmoves: u32,
+    fullmoves: NonZeroU32,
     roles: [Option<Role>; 64],
     keys: Keys,
     checkers: Bitboard,
-    /// Set only when the capture is legal, as the repetition rule demands.
+    /// The square that a pawn has just passed over.
+    passed_over: Option<Square>,
+    /// The same, but only if the capture is legal, as the repetition rule demands.
     en_passant: Option<Square>,
 }
 
@@ -56,27 +64,42 @@ impl Position {
             keys.toggle(Placed { piece, square });
         }
         keys.full = chess.zobrist_hash::<Zobrist64>(EnPassantMode::Legal).0;
-        Self { roles, keys, checkers: chess.checkers(), en_passant: chess.legal_ep_square(), chess }
-    }
-
-    pub fn chess(&self) -> &Chess {
-        &self.chess
+        Self {
+            board: chess.board().clone(),
+            turn: chess.turn(),
+            castles: chess.castles().clone(),
+            halfmoves: chess.halfmoves(),
+            fullmoves: chess.fullmoves(),
+            roles,
+            keys,
+            checkers: chess.checkers(),
+            passed_over: chess.maybe_ep_square(),
+            en_passant: chess.legal_ep_square(),
+        }
     }
 
     pub fn board(&self) -> &Board {
-        self.chess.board()
+        &self.board
     }
 
     pub fn turn(&self) -> Color {
-        self.chess.turn()
+        self.turn
     }
 
     pub fn castles(&self) -> &Castles {
-        self.chess.castles()
+        &self.castles
     }
 
     pub fn halfmoves(&self) -> u32 {
-        self.chess.halfmoves()
+        self.halfmoves
+    }
+
+    pub fn fullmoves(&self) -> NonZeroU32 {
+        self.fullmoves
+    }
+
+    pub fn passed_over(&self) -> Option<Square> {
+        self.passed_over
     }
 
     pub fn key(&self) -> u64 {
@@ -100,11 +123,11 @@ impl Position {
     }
 
     pub fn us(&self) -> Bitboard {
-        self.chess.us()
+        self.board.by_color(self.turn)
     }
 
     pub fn them(&self) -> Bitboard {
-        self.chess.them()
+        self.board.by_color(!self.turn)
     }
 
     #[inline]
@@ -148,8 +171,12 @@ impl Position {
     #[inline]
     pub fn is_insufficient_material(&self) -> bool {
         let board = self.board();
+        let minors = board.knights() | board.bishops();
+        let are_bishops_on = |squares| minors.is_subset(board.bishops() & squares);
         (board.pawns() | board.rooks_and_queens()).is_empty()
-            && self.chess.is_insufficient_material()
+            && (!minors.more_than_one()
+                || are_bishops_on(Bitboard::LIGHT_SQUARES)
+                || are_bishops_on(Bitboard::DARK_SQUARES))
     }
 
     /// Mate on the hundredth ply prevails.
@@ -162,7 +189,7 @@ impl Position {
         self.in_check() && self.count_moves() == 0
     }
 
-    #[inline(never)]
+    #[cold]
     pub fn is_stalemate(&self) -> bool {
         !self.in_check() && self.count_moves() == 0
     }
@@ -199,7 +226,7 @@ impl Position {
     }
 
     /// Whether a quiet move of a piece or the king leads to the legal position that has `key`.
-    #[inline(never)]
+    #[cold]
     pub fn can_step_to(&self, key: u64) -> bool {
         let (board, occupied) = (self.board(), self.board().occupied());
         (self.us() & !board.pawns()).into_iter().any(|from| {
@@ -226,7 +253,7 @@ impl Position {
     #[inline]
     pub fn after(&self, mv: Move) -> Self {
         let mut next = self.clone();
-        next.play(self, mv, &self.changes(mv));
+        next.play(&self.changes(mv));
         next
     }
 
@@ -235,47 +262,75 @@ impl Position {
         moves.iter().fold(self.clone(), |position, &mv| position.after(mv))
     }
 
-    /// Turns a copy of `parent` into the position after `mv`. In place, to spare a second copy.
+    /// Plays a move, given its changes. In place, to spare a second copy.
     #[inline(always)]
-    pub fn play(&mut self, parent: &Self, mv: Move, changes: &Changes) {
-        self.chess.play_unchecked(parent.unpack(mv));
-        self.set(changes.removed, None);
-        if let Some(placed) = changes.also_removed {
-            self.set(placed, None);
+    pub fn play(&mut self, changes: &Changes) {
+        let Changes { removed, added, also_removed, also_added } = *changes;
+        let is_pawn = removed.piece.role == Role::Pawn;
+        let is_capture = also_removed.is_some() & also_added.is_none();
+        self.halfmoves = self.halfmoves.saturating_add(1) * u32::from(!(is_pawn | is_capture));
+        self.lift(removed);
+        if let Some(placed) = also_removed {
+            // A man that is taken on the target needs no lifting from the board.
+            if placed.square == added.square { self.keys.toggle(placed) } else { self.lift(placed) }
         }
-        self.set(changes.added, Some(changes.added.piece.role));
-        if let Some(placed) = changes.also_added {
-            self.set(placed, Some(placed.piece.role));
+        self.put(added);
+        also_added.inspect(|&placed| self.put(placed));
+        self.end_turn();
+
+        let has_king_moved = removed.piece.role == Role::King;
+        let touched = Bitboard::from(removed.square) | added.square;
+        let lost = if has_king_moved { touched | removed.piece.color.backrank() } else { touched };
+        if self.castles.castling_rights().intersects(lost) {
+            self.lose_castling_rights(lost);
         }
         let layout = self.layout();
         self.checkers = layout.checkers();
-        self.en_passant =
-            self.chess.maybe_ep_square().filter(|&to| layout.en_passant_capturers(to).any());
-        self.keys.full ^=
-            keys::turn() ^ keys::en_passant(parent.en_passant) ^ keys::en_passant(self.en_passant);
-        if self.castles().castling_rights() != parent.castles().castling_rights() {
-            self.keys.full ^= keys::castling(parent.castles()) ^ keys::castling(self.castles());
+        if is_pawn & (removed.square.abs_diff(added.square) == 16) {
+            let square = Square::new(removed.square.to_u32().midpoint(added.square.to_u32()));
+            self.passed_over = Some(square);
+            self.en_passant = layout.en_passant_capturers(square).any().then_some(square);
+            self.keys.full ^= keys::en_passant(self.en_passant);
         }
     }
 
+    /// The position after a null move, or `None` in check.
+    #[inline]
+    pub fn after_passing(&self) -> Option<Self> {
+        let mut next = self.clone();
+        next.end_turn();
+        (!self.in_check()).then_some(next)
+    }
+
     #[inline(always)]
-    fn set(&mut self, placed: Placed, role: Option<Role>) {
-        self.roles[placed.square.to_usize()] = role;
+    fn lift(&mut self, placed: Placed) {
+        self.board.discard_piece_at(placed.square);
+        self.roles[placed.square.to_usize()] = None;
         self.keys.toggle(placed);
     }
 
-    /// The position after a null move, or `None` in check.
-    pub fn after_passing(&self) -> Option<Self> {
-        let chess =
-            self.chess.clone().swap_turn().or_else(PositionError::ignore_too_much_material).ok()?;
-        let full = self.key() ^ keys::turn() ^ keys::en_passant(self.en_passant);
-        Some(Self {
-            chess,
-            roles: self.roles,
-            keys: Keys { full, ..self.keys },
-            checkers: Bitboard::EMPTY,
-            en_passant: None,
-        })
+    #[inline(always)]
+    fn put(&mut self, placed: Placed) {
+        self.board.set_piece_at(placed.square, placed.piece);
+        self.roles[placed.square.to_usize()] = Some(placed.piece.role);
+        self.keys.toggle(placed);
+    }
+
+    #[inline(always)]
+    fn end_turn(&mut self) {
+        self.keys.full ^= keys::turn() ^ keys::en_passant(self.en_passant);
+        (self.passed_over, self.en_passant) = (None, None);
+        self.fullmoves = self.fullmoves.saturating_add(self.turn.is_black().into());
+        self.turn = !self.turn;
+    }
+
+    #[cold]
+    fn lose_castling_rights(&mut self, rooks: Bitboard) {
+        self.keys.full ^= keys::castling(&self.castles);
+        for rook in self.castles.castling_rights() & rooks {
+            self.castles.discard_rook(rook);
+        }
+        self.keys.full ^= keys::castling(&self.castles);
     }
 }
 
@@ -284,23 +339,35 @@ mod tests {
     use super::*;
     use crate::chess::testing::{position, random_positions};
 
-    fn assert_fresh(position: &Position) {
-        let fresh = Position::new(position.chess.clone());
-        assert_eq!(
-            (position.keys, position.roles, position.checkers, position.en_passant),
-            (fresh.keys, fresh.roles, fresh.checkers, fresh.en_passant),
-            "{}",
-            position.fen()
-        );
+    fn assert_agrees(position: &Position, expected: Chess) {
+        assert_eq!(position.is_insufficient_material(), expected.is_insufficient_material());
+        assert_eq!(format!("{position:?}"), format!("{:?}", Position::new(expected)));
     }
 
     #[test]
-    fn cached_state_equals_a_fresh_computation() {
-        for position in random_positions(1, 5000) {
-            assert_fresh(&position);
+    fn moves_and_passes_change_what_they_change_in_shakmaty() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for position in random_positions(1, 2000) {
+            // The rare kinds always, and a sample of the others.
+            for mv in position.legal_moves() {
+                if !mv.is_normal() || position.is_noisy(mv) || rng.u8(..8) == 0 {
+                    let expected = position.chess().play(position.unpack(mv)).unwrap();
+                    assert_agrees(&position.after(mv), expected);
+                }
+            }
             let passed = position.after_passing();
             assert_eq!(passed.is_none(), position.in_check());
-            passed.inspect(assert_fresh);
+            if let (Some(passed), Ok(expected)) = (passed, position.chess().swap_turn()) {
+                assert_eq!(passed.keys, Position::new(expected).keys);
+            }
+        }
+    }
+
+    #[test]
+    fn material_is_insufficient_only_if_no_mate_is_possible() {
+        for men in ["8", "N7", "B7", "NN6", "Nn6", "Nb6", "BB6", "Bb6", "B1b5", "B1B1b3", "P7"] {
+            let position = position(&format!("7k/8/8/8/{men}/8/8/7K w"));
+            assert_agrees(&position, position.chess());
         }
     }
 

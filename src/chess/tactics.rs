@@ -74,7 +74,7 @@ impl Position {
             && pieces.first().map_or_else(|| self.is_stalemate(), |from| self.is_desperado(from))
     }
 
-    #[inline(never)]
+    #[cold]
     fn is_desperado(&self, from: Square) -> bool {
         let board = self.board();
         if !board.rooks_and_queens().contains(from) {

@@ -80,7 +80,7 @@ impl Book {
             match self.entry(index)? {
                 entry if entry.key != key => break,
                 Entry { weight: 0, .. } => {}
-                Entry { mv, weight, .. } => match mv.to_move(position.chess()) {
+                Entry { mv, weight, .. } => match mv.to_move(&position.chess()) {
                     Ok(mv) => moves.push((Move::pack(mv), weight)),
                     Err(_) => has_illegal_move = true,
                 },

@@ -22,11 +22,11 @@ pub fn holds_against(board: &Board, leader: Color) -> bool {
 /// A quick test that spares most positions the rest, and need not wait for their value.
 #[inline(always)]
 fn is_possible(board: &Board) -> bool {
-    let majors = board.rooks_and_queens();
-    majors.is_subset(board.white()) | majors.is_subset(board.black()) | has_wall(board)
+    let winners = board.rooks_and_queens() | board.pawns().without(File::A).without(File::H);
+    winners.is_subset(board.white()) | winners.is_subset(board.black()) | has_wall(board)
 }
 
-#[inline(never)]
+#[cold]
 fn has_no_way_to_win(board: &Board, leader: Color) -> bool {
     let has_majors = board.by_color(leader).intersects(board.rooks_and_queens());
     (!has_majors && (lacks_force(board, leader) || has_wrong_rook_pawns(board, leader)))

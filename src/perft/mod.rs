@@ -114,7 +114,7 @@ mod tests {
         let table = Table::with_slots(64).unwrap();
         let counter = Counter { table: Some(&table), is_parallel: true };
         for position in random_positions(14, 1500).iter().step_by(100) {
-            let expected = shakmaty::perft(position.chess(), 4);
+            let expected = shakmaty::perft(&position.chess(), 4);
             assert_eq!(counter.count(position, 4).unwrap(), expected, "{}", position.fen());
         }
     }

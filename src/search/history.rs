@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 use shakmaty::{Bitboard, Color, Piece, Square};
 
-use super::{Score, params::*};
+use super::{Score, memory::prefetch, params::*};
 use crate::chess::{Move, Position};
 
 /// A running score that never passes `LIMIT`: the nearer it is, the less an update moves it.
@@ -136,6 +136,13 @@ impl Corrections {
         let moves = (u32::from(last.0) << 16 | u32::from(own_last.0)).wrapping_mul(0x9e37_79b1);
         [keys.pawns, keys.non_pawns.white, keys.non_pawns.black, u64::from(moves >> 19)]
             .map(|key| key as usize % CORRECTION_SLOTS)
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, position: &Position, previous: [Arrival; 2]) {
+        for (table, slot) in self.0.iter().zip(Self::slots(position, previous)) {
+            prefetch(&table[slot]);
+        }
     }
 
     #[inline(always)]

@@ -67,7 +67,6 @@ impl<M: Mode> Search<'_, M> {
                 continue;
             }
             number += 1;
-            self.task.table.prefetch(position.likely_key_after(mv));
             let candidate = self.candidate(node, &context, mv, number);
             // Until some move avoids mate, pruning the others could invent one.
             if is_prunable
@@ -76,6 +75,7 @@ impl<M: Mode> Search<'_, M> {
             {
                 continue;
             }
+            self.task.table.prefetch(position.likely_key_after(mv));
             let extension = match self.extension::<N>(node, mv)? {
                 Continue(plies) => plies,
                 Break(score) => return Ok(Best { score, mv: None, is_searched: false }),

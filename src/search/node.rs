@@ -208,7 +208,8 @@ impl<M: Mode> Search<'_, M> {
         frame.arrival = Arrival::of(position, mv);
         frame.quiet_move = (!position.is_noisy(mv)).then_some(mv);
         self.frames[ply + 1].repeatable_from = frame.repeatable_from;
-        child.play(position, mv, &changes);
+        child.play(&changes);
+        self.statistics.corrections.prefetch(child, self.frames.previous_moves(ply + 1));
         self.frames.keys[ROOT_KEY + ply + 1] = child.key();
     }
 
@@ -311,8 +312,8 @@ impl<M: Mode> Search<'_, M> {
         }
         // A known draw has no error to correct, and a hunt's small steps would drown in the changes.
         let board = position.board();
-        let is_plain =
-            raw == DRAW || (board.pawns().is_empty() && heuristic::hunter(board).is_some());
+        let is_plain = ((raw == DRAW) | board.pawns().is_empty())
+            && (raw == DRAW || heuristic::hunter(board).is_some());
         let corrected = if is_plain { raw } else { bounded(self.corrected(raw, position, ply)) };
         let estimate = match entry {
             Some(Entry { score, bound: Some(bound), .. })

@@ -114,7 +114,7 @@ impl Visitor for Importer<'_> {
     }
 
     fn san(&mut self, text: &mut Movetext, SanPlus { san, .. }: SanPlus) -> ControlFlow<Imported> {
-        let Ok(mv) = san.to_move(text.position.chess()).map(Move::pack) else {
+        let Ok(mv) = san.to_move(&text.position.chess()).map(Move::pack) else {
             return Break(Err(Unusable::IllegalMove));
         };
         text.skip_unscored_opening();

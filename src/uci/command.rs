@@ -218,7 +218,7 @@ mod tests {
                 Some(Command::Position(setup)) => match setup.and_then(|s| s.game(castling)) {
                     Ok(game) => {
                         let position = game.position();
-                        prop_assert_eq!(perft::Counter::default().count(position, 2).unwrap(), shakmaty::perft(position.chess(), 2));
+                        prop_assert_eq!(perft::Counter::default().count(position, 2).unwrap(), shakmaty::perft(&position.chess(), 2));
                         None
                     }
                     Err(error) => Some(error),

@@ -31,7 +31,7 @@ pub fn hunter(board: &Board) -> Option<Color> {
     if has_few(board.white()) | has_few(board.black()) { hunter_of_few(board) } else { None }
 }
 
-#[inline(never)]
+#[cold]
 fn hunter_of_few(board: &Board) -> Option<Color> {
     let is_duel = board.pawns().is_empty() && board.occupied().count() == 4;
     let best = if board.queens().any() { board.queens() } else { board.rooks() };

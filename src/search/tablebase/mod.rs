@@ -95,7 +95,7 @@ impl Tablebases {
         if !self.covers(position) {
             return None;
         }
-        Some(match self.noting_damage(self.tables.probe_wdl_after_zeroing(position.chess()))? {
+        Some(match self.noting_damage(self.tables.probe_wdl_after_zeroing(&position.chess()))? {
             Wdl::Win => TABLEBASE_WIN - ply as Score,
             Wdl::Loss => ply as Score - TABLEBASE_WIN,
             Wdl::CursedWin | Wdl::Draw | Wdl::BlessedLoss => DRAW,
@@ -136,7 +136,7 @@ mod tests {
                 let Ok(position) = Position::from_setup(setup, Castling::Standard) else {
                     continue;
                 };
-                let distance = tablebases.tables.probe_dtz(position.chess()).unwrap();
+                let distance = tablebases.tables.probe_dtz(&position.chess()).unwrap();
                 let for_white = position.turn().fold_wb(1, -1) * distance.ignore_rounding().0;
                 // A minor piece can mate a king that its own man hems in.
                 let longest = if men.contains('P') { 0 } else { 13 };

@@ -48,7 +48,7 @@ impl Tablebases {
         if game.is_drawn_at(&after) {
             return Some(Verdict::default());
         }
-        let distance = self.noting_damage(self.tables.probe_dtz(after.chess()))?;
+        let distance = self.noting_damage(self.tables.probe_dtz(&after.chess()))?;
         let (sign, plies) = (-distance.signum(), distance.ignore_rounding().0.abs());
         // The clock as it will stand at the next zeroing move.
         let clock = after.halfmoves() as i32 + plies;

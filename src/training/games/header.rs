@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use shakmaty::{Bitboard, Color, KnownOutcome, Position as _, Role, Setup, Square};
+use shakmaty::{Bitboard, Color, KnownOutcome, Role, Setup, Square};
 
 use crate::chess::{Castling, Position};
 
@@ -35,7 +35,7 @@ pub fn encode(position: &Position, outcome: KnownOutcome) -> [u8; BYTES] {
     bytes[TURN_AND_EN_PASSANT] = position.turn().fold_wb(0, BLACK_TO_MOVE)
         | position.en_passant().map_or(NO_EN_PASSANT, u8::from);
     bytes[HALFMOVES] = position.halfmoves().try_into().unwrap_or(u8::MAX);
-    let fullmoves = position.chess().fullmoves().get().try_into().unwrap_or(u16::MAX);
+    let fullmoves = position.fullmoves().get().try_into().unwrap_or(u16::MAX);
     bytes[FULLMOVES..][..2].copy_from_slice(&fullmoves.to_le_bytes());
     bytes[RESULT] = half_points(outcome);
     bytes
@@ -64,7 +64,7 @@ pub fn decode(bytes: &[u8; BYTES]) -> Result<(Position, KnownOutcome), String> {
     if position.castles().castling_rights() != rights {
         return Err("impossible castling rights".into());
     }
-    if position.chess().maybe_ep_square().is_some() != has_en_passant {
+    if position.passed_over().is_some() != has_en_passant {
         return Err("impossible en passant square".into());
     }
     Ok((position, outcome))
