@@ -41,7 +41,7 @@ pub fn solve<G: Game, W: Watcher<G>>(
         Algorithm::AlphaBeta => listed(alpha_beta_node(game, depth, Window::FULL, watcher)?, 1),
         Algorithm::MaxN => max_n_node(game, depth, watcher)?,
     };
-    Ok(watcher.solution(best))
+    Ok(best.solution(watcher))
 }
 
 /// Shows progress, and stops the search on Ctrl-C.

@@ -22,7 +22,7 @@ use crate::{
     eval::{Evaluation, Scale},
     search::{
         Limits, Observer, OutOfMemory, Outcome, RootMoves, STACK_BYTES, Searcher, Signals,
-        Stopwatch, Table, Tablebases, Task, Totals,
+        Stopwatch, Tablebases, Task, Totals, TranspositionTable,
     },
 };
 
@@ -63,7 +63,7 @@ struct Manner {
 
 pub struct Engine {
     settings: Settings,
-    table: Table,
+    table: TranspositionTable,
     tablebases: Tablebases,
     /// Sleeps between searches, and has a thread for each searcher.
     pool: ThreadPool,
@@ -79,7 +79,7 @@ impl Engine {
     pub fn new() -> Result<Self, ResourceError> {
         let settings = Settings::default();
         Ok(Self {
-            table: Table::new(settings.hash_mebibytes)?,
+            table: TranspositionTable::new(settings.hash_mebibytes)?,
             tablebases: Tablebases::default(),
             pool: start_threads(1)?,
             searchers: vec![Searcher::new(&settings.evaluation())?],

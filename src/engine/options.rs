@@ -50,7 +50,7 @@ pub enum Refusal {
 }
 
 impl Refusal {
-    pub(super) fn check_range(text: &str, min: i32, max: i32) -> Result<i32, Self> {
+    fn check_range(text: &str, min: i32, max: i32) -> Result<i32, Self> {
         text.parse().ok().filter(|number| (min..=max).contains(number)).ok_or(Self::Range(min, max))
     }
 }
@@ -154,8 +154,13 @@ impl Engine {
     pub fn set_option(&mut self, name: &str, value: &[u8]) -> Result<Option<String>, OptionError> {
         let text = decode(value);
         #[cfg(feature = "spsa")]
-        if let Some(result) = super::spsa::set(name, &text) {
-            return result.map(|()| None);
+        if let Some(parameter) = super::spsa::find(name) {
+            let number =
+                Refusal::check_range(&text, parameter.min, parameter.max).map_err(|cause| {
+                    OptionError::Refused { name: parameter.name, value: text, cause }
+                })?;
+            parameter.value.store(number, std::sync::atomic::Ordering::Relaxed);
+            return Ok(None);
         }
         let option = (OPTIONS.iter().find(|option| option.is_called(name)))
             .ok_or_else(|| OptionError::Unknown(name.to_owned()))?;

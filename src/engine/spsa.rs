@@ -1,9 +1,6 @@
 //! The search's parameters as options, for tuning by SPSA.
 
-use std::sync::atomic::Ordering::Relaxed;
-
-use super::options::{OptionError, Refusal};
-use crate::search::PARAMETERS;
+use crate::search::{PARAMETERS, Parameter};
 
 /// By the end of a tune, a parameter is perturbed by this share of its range.
 const FINAL_PERTURBATION: f64 = 1.0 / 20.0;
@@ -29,10 +26,6 @@ pub fn inputs() -> impl Iterator<Item = String> {
     })
 }
 
-/// `None` if no parameter has this name.
-pub(super) fn set(name: &str, value: &str) -> Option<Result<(), OptionError>> {
-    let parameter = PARAMETERS.iter().find(|p| p.name.eq_ignore_ascii_case(name))?;
-    let refused = |cause| OptionError::Refused { name: parameter.name, value: value.into(), cause };
-    let number = Refusal::check_range(value, parameter.min, parameter.max).map_err(refused);
-    Some(number.map(|number| parameter.value.store(number, Relaxed)))
+pub(super) fn find(name: &str) -> Option<&'static Parameter> {
+    PARAMETERS.iter().find(|p| p.name.eq_ignore_ascii_case(name))
 }

@@ -25,6 +25,12 @@ impl<Value, Move> Best<Value, Move> {
         self.reversed_line.push(mv);
         self
     }
+
+    pub fn solution<W>(mut self, counts: &Counting<W>) -> Solution<Value, Move> {
+        self.reversed_line.reverse();
+        let Counting { nodes, leaves, .. } = *counts;
+        Solution { value: self.value, line: self.reversed_line, nodes, leaves }
+    }
 }
 
 type Searched<Value, G, W> = Result<Best<Value, <G as Game>::Move>, <W as Watcher<G>>::Stop>;
@@ -45,7 +51,7 @@ fn counted<V, M>(
 ) -> Solution<V, M> {
     let mut counts = Counting::new(());
     let Ok(best) = search(&mut counts);
-    counts.solution(best)
+    best.solution(&counts)
 }
 
 /// Looks `depth` plies ahead. Max takes the highest value, and Min the lowest.

@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use super::{Game, Solution, searches::Best};
+use super::Game;
 
 /// The scores between which alpha-beta needs a node's exact value, both for Max.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,11 +40,6 @@ pub struct Counting<W> {
 impl<W> Counting<W> {
     pub fn new(inner: W) -> Self {
         Self { inner, nodes: 0, leaves: 0 }
-    }
-
-    pub fn solution<V, M>(&self, Best { value, mut reversed_line }: Best<V, M>) -> Solution<V, M> {
-        reversed_line.reverse();
-        Solution { value, line: reversed_line, nodes: self.nodes, leaves: self.leaves }
     }
 }
 

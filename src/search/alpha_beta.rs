@@ -10,8 +10,8 @@ use super::{
     node::{Node, NodeKind, Query},
     params::*,
     score::{self, DRAW, Window},
-    table::Entry,
-    thread::{Mode, Search, Searched},
+    state::{Mode, Search, Searched},
+    transposition::Entry,
 };
 use crate::chess::Position;
 

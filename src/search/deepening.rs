@@ -8,7 +8,7 @@ use super::{
     params::*,
     report::Variation,
     score::{self, DRAW, INFINITY, Window},
-    thread::{Aborted, Lines, Mode, Search, Searched},
+    state::{Aborted, Lines, Mode, Search, Searched},
     time::Confidence,
 };
 use crate::chess::Move;

@@ -5,8 +5,9 @@
 
 mod alpha_beta;
 mod deepening;
+mod frames;
 mod history;
-mod learning;
+mod history_updates;
 mod limits;
 mod mate;
 mod memory;
@@ -20,24 +21,28 @@ mod quiescence;
 mod report;
 mod root;
 pub mod score;
+mod searcher;
 mod selectivity;
 mod showing;
-mod table;
+mod state;
+mod steps;
 mod tablebase;
-mod thread;
+mod task;
 mod time;
+mod transposition;
 
 pub use limits::{GameClock, Limits, Signals};
 pub use memory::{OutOfMemory, large_table};
 #[cfg(feature = "spsa")]
-pub use params::PARAMETERS;
+pub use params::{PARAMETERS, Parameter};
 pub use report::{Line, Observer, Outcome, Progress, Variation};
 pub use root::RootMoves;
 pub use score::{Bound, Score};
-pub use table::Table;
+pub use searcher::Searcher;
 pub use tablebase::{MAX_TABLEBASE_MEN, Tablebases};
-pub use thread::{Searcher, Task, Totals};
+pub use task::{Task, Totals};
 pub use time::Stopwatch;
+pub use transposition::TranspositionTable;
 
 /// No line is followed further from the root.
 pub const MAX_PLY: usize = 128;

@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::{
     Score,
     history::QuietContext,
-    learning::Failures,
+    history_updates::Failures,
     node::{Node, NodeKind, NonPv, Pv, Query},
     params::*,
     picker::Picker,
@@ -14,7 +14,7 @@ use super::{
         PLY, base_reduction, futility_margin, late_move_limit, noisy_exchange_threshold,
         quiet_exchange_threshold, singular_margin, tempered_fail_high,
     },
-    thread::{Mode, Search, Searched},
+    state::{Mode, Search, Searched},
 };
 use crate::chess::{Move, Position};
 

@@ -7,7 +7,7 @@ use super::{
     params::*,
     score,
     selectivity::{null_move_plies, null_move_threshold, reverse_futility_margin},
-    thread::{Mode, Search, Searched},
+    state::{Mode, Search, Searched},
 };
 
 impl<M: Mode> Search<'_, M> {

@@ -6,7 +6,7 @@ use super::{
     Bound, Line, Score, Variation,
     mate::{LONGEST_MATE, Paused, Prover},
     score,
-    thread::{Aborted, Mode, Search, Searched},
+    state::{Aborted, Mode, Search, Searched},
 };
 use crate::chess::Game;
 
@@ -45,14 +45,6 @@ impl Promise {
             });
         applies.then(|| self.moves.clone())
     }
-}
-
-/// How far the prover has come in one search.
-#[derive(Default)]
-pub struct Proving {
-    nodes: u64,
-    /// There is no mate in this many moves.
-    pub ruled_out: u32,
 }
 
 impl<M: Mode> Search<'_, M> {

@@ -10,8 +10,8 @@ use super::{
     picker::Picker,
     score::{self, Window},
     selectivity::tempered_fail_high,
-    table::Entry,
-    thread::{Mode, Search, Searched},
+    state::{Mode, Search, Searched},
+    transposition::Entry,
 };
 use crate::chess::{Move, Position};
 

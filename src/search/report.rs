@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use arrayvec::ArrayVec;
 
-use super::{Bound, MAX_PLY, Score, Table, score};
+use super::{Bound, MAX_PLY, Score, TranspositionTable, score};
 use crate::chess::Move;
 
 pub type Variation = ArrayVec<Move, MAX_PLY>;
@@ -35,7 +35,7 @@ pub struct Progress<'a> {
     pub lines: &'a [Line],
     pub nodes: u64,
     pub tablebase_hits: u64,
-    pub table: &'a Table,
+    pub table: &'a TranspositionTable,
     pub elapsed: Duration,
 }
 

@@ -8,7 +8,7 @@ use super::{
     history::QuietContext,
     picker::Picker,
     score::{self, MAX_EVALUATION},
-    thread::{Lines, Mode, Search},
+    state::{Lines, Mode, Search},
 };
 use crate::chess::Move;
 

@@ -25,7 +25,7 @@ impl Stopwatch for Ticks {
 
 struct Rig {
     searcher: Searcher,
-    table: Table,
+    table: TranspositionTable,
     signals: Signals,
     ticks: Ticks,
     lines: usize,
@@ -33,7 +33,8 @@ struct Rig {
 
 impl Rig {
     fn new(evaluation: &Evaluation) -> Self {
-        let (searcher, table) = (Searcher::new(evaluation).unwrap(), Table::new(1).unwrap());
+        let (searcher, table) =
+            (Searcher::new(evaluation).unwrap(), TranspositionTable::new(1).unwrap());
         Self { searcher, table, signals: Signals::default(), ticks: Ticks::default(), lines: 1 }
     }
 
@@ -94,8 +95,8 @@ fn the_exact_mode_gives_the_value_of_the_game_tree() {
         let oracle =
             game.position().fen().parse::<game_tree::Chess>().unwrap().with_quiescence(true);
         let limits = Limits { depth: Some(depth), ..Limits::default() };
-        let line = rig
-            .with_task(&game, limits, |searcher, task| searcher.run::<thread::Exact>(task, None));
+        let line =
+            rig.with_task(&game, limits, |searcher, task| searcher.run::<state::Exact>(task, None));
         let for_white = game.position().turn().fold_wb(line.score, -line.score);
         assert_eq!(
             for_white,

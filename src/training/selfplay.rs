@@ -17,7 +17,7 @@ use crate::{
     chess::{Game, Position},
     engine::ResourceError,
     eval::Evaluation,
-    search::{Limits, Line, RootMoves, Searcher, Signals, Table, Task, Totals},
+    search::{Limits, Line, RootMoves, Searcher, Signals, Task, Totals, TranspositionTable},
 };
 
 /// Small enough to stay in the processor's cache, and ample for short searches.
@@ -69,7 +69,7 @@ impl SelfPlay<'_> {
 
 pub struct Player {
     searcher: Searcher,
-    table: Table,
+    table: TranspositionTable,
     limits: Limits,
 }
 
@@ -78,7 +78,7 @@ impl Player {
         let nodes = Some(soft_nodes.saturating_mul(HARD_NODES_FACTOR));
         Ok(Self {
             searcher: Searcher::new(evaluation)?,
-            table: Table::new(TABLE_MEBIBYTES)?,
+            table: TranspositionTable::new(TABLE_MEBIBYTES)?,
             limits: Limits { soft_nodes: Some(soft_nodes), nodes, ..Limits::default() },
         })
     }

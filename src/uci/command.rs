@@ -1,39 +1,15 @@
 //! Parses a line of input. Nothing here depends on the engine's state.
 
-use super::{genfens::GenFens, go::Go};
+use super::{error::InputError, genfens::GenFens, go::Go};
 use crate::{
-    chess::{BadFen, Castling, Game, IllegalMove, Position},
+    chess::{Castling, Game, Position},
     engine::bench,
     perft,
     search::MAX_DEPTH,
-    text::{BYTE_ORDER_MARK, decode, excerpt},
+    text::{BYTE_ORDER_MARK, decode},
 };
 
 pub const MAX_LINE_BYTES: usize = 1 << 20;
-
-#[derive(Debug, thiserror::Error)]
-pub enum InputError {
-    #[error("unknown command {}", excerpt(.0))]
-    UnknownCommand(String),
-    #[error("a line of more than 1 MiB was discarded")]
-    TooLong,
-    #[error("setoption needs the form: setoption name NAME [value VALUE]")]
-    SetOption,
-    #[error("genfens needs the form: genfens COUNT seed NUMBER book None|PATH")]
-    GenFens,
-    #[error("position needs the form: position startpos|fen FEN [moves MOVES]")]
-    Position,
-    #[error(transparent)]
-    Fen(#[from] BadFen),
-    #[error(transparent)]
-    Move(#[from] IllegalMove),
-    #[error("go has no limit called {}", excerpt(.0))]
-    UnknownLimit(String),
-    #[error("{name} needs a whole number, not {}", excerpt(.value))]
-    Number { name: String, value: String },
-    #[error("{name} needs a depth from 0 to {max}, not {}", excerpt(.value))]
-    Depth { name: &'static str, max: u32, value: String },
-}
 
 #[derive(Debug)]
 pub enum Command {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{command::InputError, output::Output};
+use super::{error::InputError, output::Output};
 use crate::{
     eval::Evaluation,
     search::Signals,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use shakmaty::{ByColor, Color, uci::UciMove};
 
-use super::command::InputError;
+use super::error::InputError;
 use crate::search::{GameClock, Limits};
 
 /// What ending a search and writing its move may take, even with no `Move Overhead`.

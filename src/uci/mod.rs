@@ -4,6 +4,7 @@
 //! during a search. Everything else it queues for the session, which works through it in order.
 
 mod command;
+mod error;
 mod genfens;
 mod go;
 mod input;
@@ -20,7 +21,7 @@ use crate::engine::Engine;
 
 /// Whether a line starts with a word of the protocol.
 pub fn is_command(line: &[u8]) -> bool {
-    use command::{Command, InputError};
+    use {command::Command, error::InputError};
     !matches!(Command::parse(line), None | Some(Command::Invalid(InputError::UnknownCommand(_))))
 }
 

@@ -5,7 +5,8 @@ use std::{sync::mpsc::Receiver, time::Instant};
 use shakmaty::CastlingMode;
 
 use super::{
-    command::{Command, InputError, Setup},
+    command::{Command, Setup},
+    error::InputError,
     go::Go,
     input::{Job, QueuedSearch},
     output::Output,

@@ -9,8 +9,8 @@ use super::{
     params::*,
     score,
     selectivity::{history_bonus, history_malus},
-    table::Entry,
-    thread::{Mode, Search},
+    state::{Mode, Search},
+    transposition::Entry,
 };
 use crate::chess::{Move, Position};
 

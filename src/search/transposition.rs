@@ -115,13 +115,13 @@ impl Cluster {
     }
 }
 
-pub struct Table {
+pub struct TranspositionTable {
     clusters: Vec<Cluster>,
     generation: u8,
     terms: u16,
 }
 
-impl Table {
+impl TranspositionTable {
     pub fn new(mebibytes: usize) -> Result<Self, OutOfMemory> {
         let mut table = Self { clusters: Vec::new(), generation: 0, terms: 0 };
         table.resize(mebibytes)?;
@@ -229,8 +229,8 @@ mod tests {
         was_on_pv: true,
     };
 
-    fn table_with_deep_entry() -> Table {
-        let table = Table::new(3).unwrap();
+    fn table_with_deep_entry() -> TranspositionTable {
+        let table = TranspositionTable::new(3).unwrap();
         table.store(KEY, 0, DEEP);
         table
     }
@@ -252,7 +252,7 @@ mod tests {
     #[test]
     fn a_deep_entry_outlasts_shallow_ones_until_it_is_old() {
         let mut table = table_with_deep_entry();
-        let crowd = |table: &Table| {
+        let crowd = |table: &TranspositionTable| {
             (0..9).for_each(|other| table.store(KEY ^ other, 0, Entry { depth: 1, ..DEEP }));
         };
         crowd(&table);

@@ -1,0 +1,134 @@
+//! The line from the root to the current node (the search stack), and its repetitions.
+
+use std::ops::{Index, IndexMut};
+
+use shakmaty::Bitboard;
+
+use super::{MAX_PLY, Score, history::Arrival};
+use crate::chess::{FIFTY_MOVE_PLIES, Game, Move, Position, move_key};
+
+/// What the nodes above and below need to know of one ply of the current line.
+#[derive(Clone, Copy, Default)]
+pub struct Frame {
+    /// Corrected; `None` in check.
+    pub evaluation: Option<Score>,
+    pub threats: Bitboard,
+    pub killer: Option<Move>,
+    /// The move being searched, if it is quiet.
+    pub quiet_move: Option<Move>,
+    /// [`Arrival::NONE`] for a null move.
+    pub arrival: Arrival,
+    /// The plies by which that move is being reduced.
+    pub reduction: i32,
+    pub double_extensions: i32,
+    /// Beta cut-offs among this node and its recent siblings.
+    pub cutoffs: i32,
+    /// The earliest index into the keys that this node can repeat: no null move lies between.
+    repeatable_from: usize,
+}
+
+/// Frames before the root and past the last ply let a node look at its neighbours unchecked.
+const LOOK_BACK: usize = 4;
+const LOOK_AHEAD: usize = 2;
+/// After this many plies, one more can bring a position back.
+pub const SHORTEST_RETURN: usize = 3;
+const ROOT_KEY: usize = FIFTY_MOVE_PLIES as usize;
+
+/// The current line, indexed by ply.
+pub struct Frames {
+    frames: [Frame; LOOK_BACK + MAX_PLY + LOOK_AHEAD],
+    /// The game's keys up to [`ROOT_KEY`], and then the line's.
+    keys: [u64; ROOT_KEY + MAX_PLY + 1],
+}
+
+impl Frames {
+    pub fn new(game: &Game) -> Self {
+        let mut line = Self { frames: [Frame::default(); _], keys: [0; _] };
+        let first = ROOT_KEY - game.earlier_keys().len();
+        line.keys[first..ROOT_KEY].copy_from_slice(game.earlier_keys());
+        line.keys[ROOT_KEY] = game.position().key();
+        line[0].repeatable_from = first;
+        line
+    }
+
+    #[inline(always)]
+    pub fn before(&self, ply: usize, plies: usize) -> &Frame {
+        &self.frames[LOOK_BACK + ply - plies]
+    }
+
+    /// The two moves that led to `ply`, the latest first.
+    #[inline(always)]
+    pub fn previous_moves(&self, ply: usize) -> [Arrival; 2] {
+        [self.before(ply, 1).arrival, self.before(ply, 2).arrival]
+    }
+
+    /// Notes that the move from `ply` leads to `child`.
+    #[inline(always)]
+    pub fn advance(
+        &mut self,
+        ply: usize,
+        arrival: Arrival,
+        quiet_move: Option<Move>,
+        child: &Position,
+    ) {
+        let child_index = ROOT_KEY + ply + 1;
+        (self[ply].arrival, self[ply].quiet_move) = (arrival, quiet_move);
+        self[ply + 1].repeatable_from =
+            if arrival == Arrival::NONE { child_index } else { self[ply].repeatable_from };
+        self.keys[child_index] = child.key();
+    }
+
+    /// One recurrence within the tree is a draw, since whoever chose it can choose it again.
+    /// Positions of the game itself must come a third time.
+    #[inline(always)]
+    pub fn is_repetition(&self, position: &Position, ply: usize) -> bool {
+        let now = ROOT_KEY + ply;
+        let reach = (position.halfmoves() as usize).min(now - self[ply].repeatable_from);
+        let (mut distance, mut has_recurred) = (SHORTEST_RETURN + 1, false);
+        while distance <= reach {
+            if self.keys[now - distance] == position.key() {
+                if distance < ply || has_recurred {
+                    return true;
+                }
+                has_recurred = true;
+            }
+            distance += 2;
+        }
+        false
+    }
+
+    /// Upcoming repetition: whether one move returns to a position of the line.
+    #[inline(always)]
+    pub fn can_repeat(&self, position: &Position, ply: usize) -> bool {
+        let now = ROOT_KEY + ply;
+        let reach = (position.halfmoves() as usize).min(now - self[ply].repeatable_from);
+        let reach = reach.min(ply.saturating_sub(1));
+        let move_before = |at: usize| move_key(self.keys[at - 1], self.keys[at]);
+        // The opponent's moves since then must have cancelled out.
+        let (mut distance, mut theirs) = (SHORTEST_RETURN, move_before(now));
+        while distance <= reach {
+            theirs ^= move_before(now - distance + 1);
+            if theirs == 0 && position.can_step_to(self.keys[now - distance]) {
+                return true;
+            }
+            distance += 2;
+        }
+        false
+    }
+}
+
+impl Index<usize> for Frames {
+    type Output = Frame;
+
+    #[inline(always)]
+    fn index(&self, ply: usize) -> &Frame {
+        self.before(ply, 0)
+    }
+}
+
+impl IndexMut<usize> for Frames {
+    #[inline(always)]
+    fn index_mut(&mut self, ply: usize) -> &mut Frame {
+        &mut self.frames[LOOK_BACK + ply]
+    }
+}

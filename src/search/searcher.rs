@@ -1,0 +1,96 @@
+//! What a search thread keeps from one search to the next, and how it starts one.
+
+use std::{marker::PhantomData, sync::atomic::Ordering::Relaxed};
+
+use super::{
+    Limits, Line, MAX_LINES, MAX_PLY, Observer, Outcome, Task,
+    frames::Frames,
+    mate::Proofs,
+    memory::OutOfMemory,
+    proving::Promise,
+    report::Variation,
+    state::{Lines, Mode, Proving, Search, Selective, Statistics},
+    time::Budget,
+};
+use crate::eval::{Evaluation, Evaluator};
+
+/// It holds all the memory that a search needs.
+pub struct Searcher {
+    statistics: Box<Statistics>,
+    evaluator: Evaluator,
+    variations: Box<[Variation; MAX_PLY + 1]>,
+    lines: Lines,
+    proofs: Proofs,
+    promise: Option<Promise>,
+}
+
+impl Searcher {
+    pub fn new(evaluation: &Evaluation) -> Result<Self, OutOfMemory> {
+        // A proved mate joins the lines before the worst one leaves.
+        let room = || Vec::with_capacity(MAX_LINES + 1);
+        Ok(Self {
+            statistics: bytemuck::try_zeroed_box().map_err(|()| OutOfMemory)?,
+            evaluator: Evaluator::new(evaluation, MAX_PLY + 1),
+            variations: Box::new(std::array::from_fn(|_| Variation::new())),
+            lines: Lines { settled: room(), in_progress: room(), shown: room() },
+            proofs: Proofs::new()?,
+            promise: None,
+        })
+    }
+
+    pub fn forget(&mut self) {
+        bytemuck::write_zeroes(&mut *self.statistics);
+        self.promise = None;
+    }
+
+    /// Searches until a limit or a signal ends it, and then ends the helpers' searches too.
+    pub fn search(&mut self, task: Task, observer: &mut dyn Observer) -> Outcome {
+        let best = self.run::<Selective>(task, Some(observer));
+        task.totals.is_over.store(true, Relaxed);
+        self.promise = Promise::of(task.game, &best).or(self.promise.take());
+        Outcome { best, nodes: task.totals.nodes() }
+    }
+
+    /// Fills the shared table for as long as another thread's [`Self::search`] runs.
+    pub fn help(&mut self, task: Task) {
+        self.run::<Selective>(Task { limits: Limits::default(), ..task }, None);
+    }
+
+    /// Only the leader has an observer.
+    pub(super) fn run<M: Mode>(&mut self, task: Task, observer: Option<&mut dyn Observer>) -> Line {
+        self.evaluator.set_root(task.game.position());
+        let nobody = &mut ();
+        let mut search = Search::<M> {
+            mode: PhantomData,
+            task,
+            is_leader: observer.is_some(),
+            observer: match observer {
+                Some(observer) => observer,
+                None => nobody,
+            },
+            probed: task.tablebases.filter(|_| !task.root_moves.are_decisive),
+            proofs: &mut self.proofs,
+            proving: Proving::default(),
+            statistics: &mut self.statistics,
+            evaluator: &mut self.evaluator,
+            variations: &mut self.variations,
+            frames: Frames::new(task.game),
+            root_moves: task.root_moves.clone(),
+            root_hint: None,
+            root_best: None,
+            root_depth: 0,
+            selective_depth: 0,
+            null_move_from_ply: 0,
+            quiescence_end: 0,
+            budget: task.limits.clock.map(Budget::new),
+            is_out_of_soft_time: false,
+            nodes: 0,
+            shared_nodes: 0,
+            next_poll: 0,
+        };
+        let promised = self.promise.as_ref().and_then(|promise| promise.moves_in(task.game));
+        let best = search.deepen(&mut self.lines, promised);
+        search.share_nodes();
+        best
+    }
+}

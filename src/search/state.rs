@@ -1,0 +1,142 @@
+//! One thread's search in progress: all that its stages read and change, and how it is aborted.
+
+use std::{marker::PhantomData, sync::atomic::Ordering::Relaxed, time::Duration};
+
+use bytemuck::Zeroable;
+
+use super::{
+    Line, MAX_PLY, Observer, RootMoves, Tablebases, Task,
+    frames::Frames,
+    history::{Corrections, History},
+    mate::Proofs,
+    report::Variation,
+    time::Budget,
+};
+use crate::{chess::Move, eval::Evaluator};
+
+/// Limits and signals are looked at once in this many nodes.
+const POLL_INTERVAL: u64 = 512;
+/// The first iteration may take this many nodes whatever the limits, so that there is a fair move.
+const GRACE_NODES: u64 = 4096;
+
+#[derive(Zeroable)]
+pub struct Statistics {
+    pub history: History,
+    pub corrections: Corrections,
+}
+
+/// Room for the lines of a search.
+pub struct Lines {
+    /// From the last iteration that ended.
+    pub settled: Vec<Line>,
+    pub in_progress: Vec<Line>,
+    /// As the observer last saw them.
+    pub shown: Vec<Line>,
+}
+
+/// How far the prover has come in one search.
+#[derive(Default)]
+pub struct Proving {
+    pub nodes: u64,
+    /// There is no mate in this many moves.
+    pub ruled_out: u32,
+}
+
+/// The search was ended from outside. Whatever was under way is worthless.
+pub struct Aborted;
+
+pub type Searched<T> = Result<T, Aborted>;
+
+/// Chosen at compile time, so that play pays nothing for the other mode.
+pub trait Mode {
+    /// If not, only alpha-beta's own cut-offs remain, and the result is the minimax value.
+    const IS_SELECTIVE: bool;
+}
+
+pub struct Selective;
+
+impl Mode for Selective {
+    const IS_SELECTIVE: bool = true;
+}
+
+/// Lets tests compare the search with an independent oracle.
+#[cfg(test)]
+pub struct Exact;
+
+#[cfg(test)]
+impl Mode for Exact {
+    const IS_SELECTIVE: bool = false;
+}
+
+pub struct Search<'a, M> {
+    pub mode: PhantomData<M>,
+    pub task: Task<'a>,
+    pub is_leader: bool,
+    pub observer: &'a mut dyn Observer,
+    /// The tablebases, if the tree needs them.
+    pub probed: Option<&'a Tablebases>,
+    pub proofs: &'a mut Proofs,
+    pub proving: Proving,
+    pub statistics: &'a mut Statistics,
+    pub evaluator: &'a mut Evaluator,
+    /// The best line found from each ply.
+    pub variations: &'a mut [Variation; MAX_PLY + 1],
+    pub frames: Frames,
+    pub root_moves: RootMoves,
+    /// The move that the root tries first.
+    pub root_hint: Option<Move>,
+    /// The last line that raised alpha at the root. It survives an abort.
+    pub root_best: Option<Line>,
+    pub root_depth: i32,
+    pub selective_depth: usize,
+    /// While a null move is being verified, no other is tried before this ply.
+    pub null_move_from_ply: usize,
+    /// The count of nodes at which the quiescence search under way has had its share.
+    pub quiescence_end: u64,
+    pub budget: Option<Budget>,
+    /// Set when only pondering keeps the search going.
+    pub is_out_of_soft_time: bool,
+    pub nodes: u64,
+    /// How many of `nodes` are in the totals.
+    pub shared_nodes: u64,
+    pub next_poll: u64,
+}
+
+impl<M: Mode> Search<'_, M> {
+    #[inline(always)]
+    pub fn poll(&mut self) -> Searched<()> {
+        if self.nodes >= self.next_poll { self.check_limits() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn check_limits(&mut self) -> Searched<()> {
+        let (task, nodes_left) = (self.task, self.nodes_left());
+        self.next_poll = self.nodes + nodes_left.min(POLL_INTERVAL);
+        let is_due = nodes_left == 0 || task.is_interrupted(self.deadline());
+        let is_in_grace = self.root_depth <= 1 && self.nodes < GRACE_NODES;
+        let is_over = task.totals.is_over.load(Relaxed);
+        if (is_due && !is_in_grace) || is_over { Err(Aborted) } else { Ok(()) }
+    }
+
+    pub fn nodes_left(&mut self) -> u64 {
+        self.task.limits.nodes.unwrap_or(u64::MAX).saturating_sub(self.share_nodes())
+    }
+
+    /// When the search ends, unless it is pondering then.
+    pub fn deadline(&self) -> Option<Duration> {
+        let at_once = self.is_out_of_soft_time.then_some(Duration::ZERO);
+        let by_clock = at_once.or(self.budget.map(|budget| budget.hard));
+        by_clock.into_iter().chain(self.task.limits.move_time).min()
+    }
+
+    /// Makes the next node look at the limits.
+    pub fn poll_soon(&mut self) {
+        self.next_poll = 0;
+    }
+
+    /// Adds this thread's new nodes to the totals, and returns all threads' count.
+    pub fn share_nodes(&mut self) -> u64 {
+        let new = self.nodes - std::mem::replace(&mut self.shared_nodes, self.nodes);
+        self.task.totals.nodes.fetch_add(new, Relaxed) + new
+    }
+}
