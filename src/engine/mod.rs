@@ -1,4 +1,4 @@
-//! The engine as its users see it: options, a pool of search threads, and scores for people.
+//! The engine as its users see it: options, a team of search threads, and scores for people.
 
 pub mod bench;
 mod book;
@@ -21,8 +21,8 @@ use crate::{
     chess::{Game, Move, Position},
     eval::{Evaluation, Scale},
     search::{
-        Limits, Observer, OutOfMemory, Outcome, RootMoves, STACK_BYTES, Searcher, Signals,
-        Stopwatch, Tablebases, Task, Totals, TranspositionTable,
+        Limits, Observer, OutOfMemory, Outcome, RootMoves, STACK_BYTES, Signals, Stopwatch,
+        Tablebases, Task, Team, Totals, TranspositionTable,
     },
 };
 
@@ -65,10 +65,10 @@ pub struct Engine {
     settings: Settings,
     table: TranspositionTable,
     tablebases: Tablebases,
-    /// Sleeps between searches, and has a thread for each searcher.
-    pool: ThreadPool,
-    searchers: Vec<Searcher>,
-    /// Whether table and searchers hold nothing from any search, so that clearing can be skipped.
+    /// Has a stack that is deep enough, which the caller's may not be.
+    leaders_thread: ThreadPool,
+    team: Team,
+    /// Whether table and team hold nothing from any search, so that clearing can be skipped.
     is_fresh: bool,
     book: Option<book::Book>,
     /// For book moves and playing levels. Nothing else is random.
@@ -81,8 +81,11 @@ impl Engine {
         Ok(Self {
             table: TranspositionTable::new(settings.hash_mebibytes)?,
             tablebases: Tablebases::default(),
-            pool: start_threads(1)?,
-            searchers: vec![Searcher::new(&settings.evaluation())?],
+            leaders_thread: ThreadPoolBuilder::new()
+                .num_threads(1)
+                .stack_size(STACK_BYTES)
+                .build()?,
+            team: Team::new(1, &settings.evaluation())?,
             is_fresh: true,
             book: None,
             rng: fastrand::Rng::new(),
@@ -103,7 +106,7 @@ impl Engine {
     pub fn new_game(&mut self) {
         if !std::mem::replace(&mut self.is_fresh, true) {
             self.table.clear();
-            self.searchers.iter_mut().for_each(Searcher::forget);
+            self.team.forget();
         }
     }
 
@@ -150,8 +153,6 @@ impl Engine {
         Manner { lines, chosen: None, contempt, is_full_strength: !limits_strength }
     }
 
-    /// Lazy SMP: every thread searches the same root, and they share only the table. The first
-    /// thread's result stands.
     fn run(
         &mut self,
         request: Request,
@@ -180,23 +181,16 @@ impl Engine {
             stopwatch: request.stopwatch,
             totals: &Totals::default(),
         };
-        let (leader, helpers) = self.searchers.split_first_mut().expect("at least one thread");
-        let outcome = self.pool.scope(|scope| {
-            for helper in helpers.iter_mut().filter(|_| is_full_strength) {
-                scope.spawn(move |_| helper.help(task));
-            }
-            leader.search(task, observer)
-        });
+        let threads = if is_full_strength { self.team.threads() } else { 1 };
+        let outcome = self.leaders_thread.install(|| self.team.search(threads, task, observer));
         self.tablebases.take_failure().inspect(|failure| observer.fault(format_args!("{failure}")));
         outcome
     }
 
     /// On failure, the engine stays as it was. The same holds for the other setters.
     pub fn set_threads(&mut self, count: usize) -> Result<(), ResourceError> {
-        if count != self.searchers.len() {
-            let searchers = searchers(count, &self.settings.evaluation())?;
-            self.pool = start_threads(count)?;
-            self.searchers = searchers;
+        if count != self.team.threads() {
+            self.team = Team::new(count, &self.settings.evaluation())?;
         }
         Ok(())
     }
@@ -211,7 +205,7 @@ impl Engine {
 
     pub fn set_evaluation(&mut self, evaluation: &Evaluation) -> Result<(), ResourceError> {
         if *evaluation != self.settings.evaluation() {
-            self.searchers = searchers(self.searchers.len(), evaluation)?;
+            self.team = Team::new(self.team.threads(), evaluation)?;
             // The table holds the old evaluation's values.
             self.new_game();
         }
@@ -221,14 +215,4 @@ impl Engine {
         }
         Ok(())
     }
-}
-
-fn searchers(count: usize, evaluation: &Evaluation) -> Result<Vec<Searcher>, OutOfMemory> {
-    (0..count).map(|_| Searcher::new(evaluation)).collect()
-}
-
-fn start_threads(count: usize) -> Result<ThreadPool, ThreadPoolBuildError> {
-    (ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES))
-        .thread_name(|index| format!("search {index}"))
-        .build()
 }

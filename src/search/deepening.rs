@@ -9,7 +9,7 @@ use super::{
     report::Variation,
     score::{self, DRAW, INFINITY, Window},
     state::{Aborted, Lines, Mode, Search, Searched},
-    time::Confidence,
+    time::Trend,
 };
 use crate::chess::Move;
 
@@ -18,14 +18,6 @@ const FIRST_ASPIRATION_DEPTH: i32 = 4;
 /// An only move is searched just deep enough for a score and a move to ponder on.
 const ONLY_MOVE_DEPTH: i32 = 5;
 
-/// How the best line has behaved over the iterations.
-#[derive(Default)]
-struct Trend {
-    best_move: Option<Move>,
-    stability: i32,
-    average_score: Option<Score>,
-}
-
 impl<M: Mode> Search<'_, M> {
     /// Returns the best line, which is also the last that the observer was shown.
     pub fn deepen(&mut self, lines: &mut Lines, mut promised: Option<Variation>) -> Line {
@@ -33,7 +25,7 @@ impl<M: Mode> Search<'_, M> {
         if self.root_moves.len() == 0 {
             return self.line_of(None, if position.in_check() { score::mated_in(0) } else { DRAW });
         }
-        if let Some(budget) = self.budget {
+        if let Some(budget) = self.budget.filter(|_| self.is_leader) {
             log::debug!("time budget: soft {:?}, hard {:?}", budget.soft, budget.hard);
         }
         lines.settled.clear();
@@ -54,7 +46,9 @@ impl<M: Mode> Search<'_, M> {
             let result = result
                 .and_then(|()| self.take_provers_turn(&mut lines.settled, depth == last_depth));
             self.report(lines);
-            if result.is_err() || self.has_done_enough(&lines.settled[0], &mut trend) {
+            if result.is_err()
+                || (self.is_leader && self.has_done_enough(&lines.settled[0], &mut trend))
+            {
                 break;
             }
         }
@@ -100,7 +94,7 @@ impl<M: Mode> Search<'_, M> {
         // The tables' scores say nothing of the search's.
         let can_aim = self.root_depth >= FIRST_ASPIRATION_DEPTH && !self.root_moves.are_decisive;
         if let Some(line) = previous.filter(|_| can_aim) {
-            width += line.score.abs() / 32;
+            width += line.score.abs() / aspiration_score_per_width();
             window.alpha = (line.score - width).max(-INFINITY);
             window.beta = (line.score + width).min(INFINITY);
         }
@@ -199,21 +193,12 @@ impl<M: Mode> Search<'_, M> {
 
     fn has_done_enough(&mut self, best: &Line, trend: &mut Trend) -> bool {
         let (limits, mv) = (self.task.limits, best.moves[0]);
-        let average = trend.average_score.unwrap_or(best.score);
-        *trend = Trend {
-            best_move: Some(mv),
-            stability: if trend.best_move == Some(mv) { trend.stability + 1 } else { 0 },
-            average_score: Some((2 * average + best.score) / 3),
-        };
         if let Some(budget) = self.budget {
-            let confidence = Confidence {
-                best_move_share: self.root_moves.nodes(mv) as f64 / self.nodes.max(1) as f64,
-                stability: trend.stability,
-                score_drop: average - best.score,
-            };
-            self.is_out_of_soft_time = (self.root_moves.len() == 1
-                && best.depth >= ONLY_MOVE_DEPTH)
-                || self.task.stopwatch.elapsed() >= budget.soft.mul_f64(confidence.time_scale());
+            let share = self.root_moves.nodes(mv) as f64 / self.nodes.max(1) as f64;
+            let scale = trend.update(mv, best.score, share).time_scale();
+            let is_forced = self.root_moves.len() == 1 && best.depth >= ONLY_MOVE_DEPTH;
+            self.is_out_of_soft_time =
+                is_forced || self.task.stopwatch.elapsed() >= budget.soft.mul_f64(scale);
         }
         (self.is_out_of_soft_time && !self.task.signals.is_pondering())
             || limits.soft_nodes.is_some_and(|nodes| self.nodes >= nodes)

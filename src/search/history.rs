@@ -1,16 +1,25 @@
-//! Statistics of which moves have worked, and of how the evaluation has erred.
+//! The history heuristic: statistics of which moves have worked.
 
 use bytemuck::Zeroable;
 use shakmaty::{Bitboard, Color, Piece, Square};
 
-use super::{Score, memory::prefetch, params::*};
 use crate::chess::{Move, Position};
 
-/// A running score that never passes `LIMIT`: the nearer it is, the less an update moves it.
-#[derive(Clone, Copy, Zeroable)]
-struct Gravity<const LIMIT: i32>(i16);
+/// One update moves a running score by at most this part of its limit.
+const FEWEST_STEPS: i32 = 4;
+const MOVE_SCORE_LIMIT: i32 = 8192;
 
-impl<const LIMIT: i32> Gravity<LIMIT> {
+/// History gravity: the nearer a running score is to `limit`, the less a bonus moves it there.
+#[inline(always)]
+pub fn with_bonus(score: i16, bonus: i32, limit: i32) -> i16 {
+    let bonus = bonus.clamp(-limit / FEWEST_STEPS, limit / FEWEST_STEPS);
+    score + (bonus - i32::from(score) * bonus.abs() / limit) as i16
+}
+
+#[derive(Clone, Copy, Zeroable)]
+struct MoveScore(i16);
+
+impl MoveScore {
     #[inline(always)]
     fn get(self) -> i32 {
         self.0.into()
@@ -18,18 +27,15 @@ impl<const LIMIT: i32> Gravity<LIMIT> {
 
     #[inline(always)]
     fn update(&mut self, bonus: i32) {
-        let bonus = bonus.clamp(-LIMIT / 4, LIMIT / 4);
-        self.0 += (bonus - self.get() * bonus.abs() / LIMIT) as i16;
+        self.0 = with_bonus(self.0, bonus, MOVE_SCORE_LIMIT);
     }
 }
-
-type MoveScore = Gravity<8192>;
 
 /// A piece and the square that it moves to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Arrival(u16);
 
-const ARRIVALS: usize = 1024;
+pub const ARRIVALS: usize = 1024;
 
 impl Arrival {
     /// Stands for a null move, and for moves before the root.
@@ -47,7 +53,7 @@ impl Arrival {
     }
 
     #[inline(always)]
-    fn index(self) -> usize {
+    pub fn index(self) -> usize {
         usize::from(self.0) % ARRIVALS
     }
 }
@@ -118,53 +124,6 @@ impl History {
 
     pub fn update_noisy(&mut self, position: &Position, mv: Move, by: i32) {
         self.noisy[Arrival::of(position, mv).index()][victim_index(position, mv)].update(by);
-    }
-}
-
-const CORRECTION_SLOTS: usize = 1 << 13;
-const CORRECTION_LIMIT: i32 = 1024;
-
-/// How far searches have differed from the evaluation in positions that share a part with this one.
-#[derive(Zeroable)]
-pub struct Corrections([[[Gravity<CORRECTION_LIMIT>; 2]; CORRECTION_SLOTS]; 4]);
-
-impl Corrections {
-    /// The parts: the pawns, each side's other men, and the last two moves.
-    #[inline(always)]
-    fn slots(position: &Position, [last, own_last]: [Arrival; 2]) -> [usize; 4] {
-        let keys = position.keys();
-        let moves = (u32::from(last.0) << 16 | u32::from(own_last.0)).wrapping_mul(0x9e37_79b1);
-        [keys.pawns, keys.non_pawns.white, keys.non_pawns.black, u64::from(moves >> 19)]
-            .map(|key| key as usize % CORRECTION_SLOTS)
-    }
-
-    #[inline(always)]
-    pub fn prefetch(&self, position: &Position, previous: [Arrival; 2]) {
-        for (table, slot) in self.0.iter().zip(Self::slots(position, previous)) {
-            prefetch(&table[slot]);
-        }
-    }
-
-    #[inline(always)]
-    pub fn get(&self, position: &Position, previous: [Arrival; 2]) -> Score {
-        let slots = Self::slots(position, previous);
-        let part = |part: usize| self.0[part][slots[part]][position.turn() as usize].get();
-        let sum = correction_pawn_weight() * part(0)
-            + correction_non_pawn_weight() * (part(1) + part(2))
-            + correction_continuation_weight() * part(3);
-        sum / CORRECTION_LIMIT
-    }
-
-    pub fn update(
-        &mut self,
-        position: &Position,
-        previous: [Arrival; 2],
-        error: Score,
-        depth: i32,
-    ) {
-        for (table, slot) in self.0.iter_mut().zip(Self::slots(position, previous)) {
-            table[slot][position.turn() as usize].update(error * depth / 4);
-        }
     }
 }
 

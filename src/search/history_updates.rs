@@ -40,7 +40,7 @@ impl<M: Mode> Search<'_, M> {
         best: Move,
         failures: &Failures,
     ) {
-        let (position, history) = (node.position, &mut self.statistics.history);
+        let (position, history) = (node.position, &mut self.history);
         let (bonus, malus) = (history_bonus(node.query.depth), history_malus(node.query.depth));
         if position.is_noisy(best) {
             history.update_noisy(position, best, bonus);
@@ -65,7 +65,7 @@ impl<M: Mode> Search<'_, M> {
             && node.query.excluded.is_none()
         {
             let bonus = history_bonus(node.query.depth) * history_refutation_percent() / 100;
-            let history = &mut self.statistics.history;
+            let history = &mut self.history;
             history.update_squares(!node.position.turn(), parent.threats, mv, bonus);
             history.update_continuations(
                 self.frames.previous_moves(ply - 1),
@@ -84,7 +84,7 @@ impl<M: Mode> Search<'_, M> {
         };
         let (frame, previous) = (&self.frames[ply], self.frames.previous_moves(ply));
         if frame.quiet_move.is_some() {
-            self.statistics.history.update_continuations(previous, frame.arrival, change);
+            self.history.update_continuations(previous, frame.arrival, change);
         }
     }
 
@@ -96,7 +96,7 @@ impl<M: Mode> Search<'_, M> {
             // The side to move is always worth a tempo, which every move gives away.
             let gain = opponents_gain + history_evaluation_tempo();
             let bonus = (history_evaluation_swing() * gain).clamp(-SWING_LIMIT, SWING_LIMIT);
-            self.statistics.history.update_squares(!position.turn(), parent.threats, mv, bonus);
+            self.history.update_squares(!position.turn(), parent.threats, mv, bonus);
         }
     }
 
@@ -111,7 +111,7 @@ impl<M: Mode> Search<'_, M> {
         {
             let previous = self.frames.previous_moves(node.query.ply);
             let error = result.score - value.corrected;
-            self.statistics.corrections.update(position, previous, error, result.depth);
+            self.corrections.update(position, previous, error, result.depth);
         }
     }
 }

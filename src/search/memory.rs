@@ -18,6 +18,10 @@ pub fn prefetch<T>(value: &T) {
     let _ = value;
 }
 
+pub fn zeroed_box<T: bytemuck::Zeroable>() -> Result<Box<T>, OutOfMemory> {
+    bytemuck::try_zeroed_box().map_err(|()| OutOfMemory)
+}
+
 /// An empty vector with room for exactly `count` items.
 pub fn large_table<T>(count: usize) -> Result<Vec<T>, OutOfMemory> {
     let mut table = Vec::new();

@@ -4,6 +4,7 @@
 //! `deepening`, `alpha_beta` (with `node_pruning` and `move_loop`) and `quiescence`.
 
 mod alpha_beta;
+mod corrections;
 mod deepening;
 mod frames;
 mod history;
@@ -28,6 +29,7 @@ mod state;
 mod steps;
 mod tablebase;
 mod task;
+mod team;
 mod time;
 mod transposition;
 
@@ -41,6 +43,7 @@ pub use score::{Bound, Score};
 pub use searcher::Searcher;
 pub use tablebase::{MAX_TABLEBASE_MEN, Tablebases};
 pub use task::{Task, Totals};
+pub use team::Team;
 pub use time::Stopwatch;
 pub use transposition::TranspositionTable;
 

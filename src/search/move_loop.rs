@@ -61,7 +61,7 @@ impl<M: Mode> Search<'_, M> {
             && position.is_near_stalemate();
         let is_prunable = M::IS_SELECTIVE && !N::IS_ROOT && position.has_pieces() && !is_desperate;
 
-        while let Some(mv) = picker.next(&self.statistics.history, &context) {
+        while let Some(mv) = picker.next(&self.history, &context) {
             if Some(mv) == node.query.excluded || (N::IS_ROOT && !self.root_moves.is_candidate(mv))
             {
                 continue;
@@ -120,7 +120,7 @@ impl<M: Mode> Search<'_, M> {
 
     #[inline(always)]
     fn candidate(&self, node: &Node, context: &QuietContext, mv: Move, number: i32) -> Candidate {
-        let (position, history) = (node.position, &self.statistics.history);
+        let (position, history) = (node.position, &self.history);
         let is_noisy = position.is_noisy(mv);
         let history = if is_noisy {
             history.noisy(position, mv)

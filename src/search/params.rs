@@ -52,6 +52,7 @@ pub struct Parameter {
 
 parameters! {
     aspiration_width = 14 in 4..=40;
+    aspiration_score_per_width = 32 in 8..=128;
     aspiration_growth_percent = 45 in 15..=100;
 
     reverse_futility_depth = 9 in 0..=14;
@@ -122,16 +123,25 @@ parameters! {
     ordering_escape = 5500 in 0..=12000;
     ordering_exchange_divisor = 40 in 15..=120;
 
+    correction_rate_percent = 25 in 10..=100;
     correction_pawn_weight = 50 in 0..=150;
     correction_non_pawn_weight = 55 in 0..=150;
     correction_continuation_weight = 50 in 0..=150;
 
-    time_horizon = 25 in 12..=30;
-    time_soft_percent = 63 in 40..=120;
-    time_hard_percent = 420 in 200..=700;
+    vote_base = 12 in 1..=60;
+
+    time_horizon = 23 in 12..=30;
+    time_soft_percent = 70 in 40..=120;
+    time_hard_percent = 900 in 200..=1500;
     time_share_base_percent = 205 in 170..=260;
     time_share_slope_percent = 135 in 80..=160;
-    time_unstable_percent = 135 in 100..=200;
-    time_stability_step_percent = 7 in 0..=12;
-    time_per_point_dropped_permille = 8 in 0..=25;
+    time_unstable_percent = 125 in 100..=200;
+    time_stability_step_percent = 5 in 0..=9;
+    time_stability_limit = 8 in 2..=10;
+    time_per_change_percent = 22 in 0..=60;
+    time_change_memory_percent = 55 in 20..=80;
+    time_score_memory = 3 in 1..=8;
+    time_per_hundred_dropped_percent = 100 in 0..=250;
+    time_rising_percent = 85 in 60..=100;
+    time_falling_percent = 180 in 100..=250;
 }

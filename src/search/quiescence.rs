@@ -105,7 +105,7 @@ impl<M: Mode> Search<'_, M> {
             None => context.threats = position.layout().threats(),
         }
 
-        while let Some(mv) = picker.next(&self.statistics.history, &context) {
+        while let Some(mv) = picker.next(&self.history, &context) {
             self.task.table.prefetch(position.likely_key_after(mv));
             let mut child = position.clone();
             self.make_move(position, &mut child, mv, ply);

@@ -1,22 +1,31 @@
 //! What a search thread keeps from one search to the next, and how it starts one.
 
-use std::{marker::PhantomData, sync::atomic::Ordering::Relaxed};
+use std::{
+    marker::PhantomData,
+    sync::{Arc, atomic::Ordering::Relaxed},
+};
 
 use super::{
-    Limits, Line, MAX_LINES, MAX_PLY, Observer, Outcome, Task,
+    Line, MAX_LINES, MAX_PLY, Observer, Outcome, Task,
+    corrections::Corrections,
     frames::Frames,
+    history::History,
     mate::Proofs,
-    memory::OutOfMemory,
+    memory::{OutOfMemory, zeroed_box},
     proving::Promise,
     report::Variation,
-    state::{Lines, Mode, Proving, Search, Selective, Statistics},
+    state::{Lines, Mode, Proving, Search, Selective},
     time::Budget,
 };
-use crate::eval::{Evaluation, Evaluator};
+use crate::{
+    chess::Game,
+    eval::{Evaluation, Evaluator},
+};
 
 /// It holds all the memory that a search needs.
 pub struct Searcher {
-    statistics: Box<Statistics>,
+    history: Box<History>,
+    corrections: Arc<Corrections>,
     evaluator: Evaluator,
     variations: Box<[Variation; MAX_PLY + 1]>,
     lines: Lines,
@@ -26,10 +35,23 @@ pub struct Searcher {
 
 impl Searcher {
     pub fn new(evaluation: &Evaluation) -> Result<Self, OutOfMemory> {
+        Self::with_corrections(evaluation, Arc::from(zeroed_box::<Corrections>()?))
+    }
+
+    /// One that shares this one's corrections.
+    pub(super) fn helper(&self, evaluation: &Evaluation) -> Result<Self, OutOfMemory> {
+        Self::with_corrections(evaluation, self.corrections.clone())
+    }
+
+    fn with_corrections(
+        evaluation: &Evaluation,
+        corrections: Arc<Corrections>,
+    ) -> Result<Self, OutOfMemory> {
         // A proved mate joins the lines before the worst one leaves.
         let room = || Vec::with_capacity(MAX_LINES + 1);
         Ok(Self {
-            statistics: bytemuck::try_zeroed_box().map_err(|()| OutOfMemory)?,
+            history: zeroed_box()?,
+            corrections,
             evaluator: Evaluator::new(evaluation, MAX_PLY + 1),
             variations: Box::new(std::array::from_fn(|_| Variation::new())),
             lines: Lines { settled: room(), in_progress: room(), shown: room() },
@@ -39,7 +61,8 @@ impl Searcher {
     }
 
     pub fn forget(&mut self) {
-        bytemuck::write_zeroes(&mut *self.statistics);
+        bytemuck::write_zeroes(&mut *self.history);
+        self.corrections.clear();
         self.promise = None;
     }
 
@@ -47,13 +70,18 @@ impl Searcher {
     pub fn search(&mut self, task: Task, observer: &mut dyn Observer) -> Outcome {
         let best = self.run::<Selective>(task, Some(observer));
         task.totals.is_over.store(true, Relaxed);
-        self.promise = Promise::of(task.game, &best).or(self.promise.take());
+        self.keep_promise(task.game, &best);
         Outcome { best, nodes: task.totals.nodes() }
     }
 
-    /// Fills the shared table for as long as another thread's [`Self::search`] runs.
-    pub fn help(&mut self, task: Task) {
-        self.run::<Selective>(Task { limits: Limits::default(), ..task }, None);
+    /// If `line` gives mate, the next search starts from the rest of it.
+    pub(super) fn keep_promise(&mut self, game: &Game, line: &Line) {
+        self.promise = Promise::of(game, line).or(self.promise.take());
+    }
+
+    /// Searches until a limit, or the end of another thread's [`Self::search`].
+    pub(super) fn help(&mut self, task: Task) -> Line {
+        self.run::<Selective>(task, None)
     }
 
     /// Only the leader has an observer.
@@ -71,7 +99,8 @@ impl Searcher {
             probed: task.tablebases.filter(|_| !task.root_moves.are_decisive),
             proofs: &mut self.proofs,
             proving: Proving::default(),
-            statistics: &mut self.statistics,
+            history: &mut self.history,
+            corrections: &self.corrections,
             evaluator: &mut self.evaluator,
             variations: &mut self.variations,
             frames: Frames::new(task.game),

@@ -1,10 +1,10 @@
 //! What the observer is shown of the lines: no mate that they do not show, and no fewer moves than
 //! are known.
 
-use std::{sync::atomic::Ordering::Relaxed, time::Duration};
+use std::time::Duration;
 
 use super::{
-    Bound, Line, Progress, Score,
+    Bound, Line, Score,
     history::QuietContext,
     picker::Picker,
     score::{self, MAX_EVALUATION},
@@ -20,13 +20,13 @@ const LONG_SEARCH_NODES: u64 = 100_000;
 /// seldom near the fastest.
 const LONGEST_PIECED_MATE: u32 = 30;
 
-impl<'a, M: Mode> Search<'a, M> {
+impl<M: Mode> Search<'_, M> {
     pub fn report(&mut self, Lines { settled, in_progress: batch, shown }: &mut Lines) {
         batch.clear();
         batch.extend(settled.iter().map(|line| self.presented(line, shown)));
         std::mem::swap(batch, shown);
-        let progress = self.progress(shown);
-        self.observer.lines(&progress);
+        self.share_nodes();
+        self.observer.lines(&self.task.progress(shown));
     }
 
     pub fn report_bound(&mut self, previous: Option<&Line>, score: Score, bound: Bound) {
@@ -38,8 +38,8 @@ impl<'a, M: Mode> Search<'a, M> {
         {
             let line = Line { score, bound, depth: self.root_depth, ..line.clone() };
             let shown = [self.presented(&line, &[])];
-            let progress = self.progress(&shown);
-            self.observer.bound(&progress);
+            self.share_nodes();
+            self.observer.bound(&self.task.progress(&shown));
         }
     }
 
@@ -96,20 +96,6 @@ impl<'a, M: Mode> Search<'a, M> {
         }
         let table_move = self.task.table.probe(after.key(), 1).and_then(|entry| entry.best_move);
         let context = QuietContext { threats: after.layout().threats(), ..Default::default() };
-        Picker::all(&after, table_move, None).next(&self.statistics.history, &context)
-    }
-
-    fn progress<'l>(&mut self, lines: &'l [Line]) -> Progress<'l>
-    where
-        'a: 'l,
-    {
-        let in_tree = self.task.totals.tablebase_hits.load(Relaxed);
-        Progress {
-            lines,
-            nodes: self.share_nodes(),
-            tablebase_hits: in_tree + self.root_moves.tablebase_hits(),
-            table: self.task.table,
-            elapsed: self.task.stopwatch.elapsed(),
-        }
+        Picker::all(&after, table_move, None).next(&self.history, &context)
     }
 }

@@ -2,15 +2,9 @@
 
 use std::{marker::PhantomData, sync::atomic::Ordering::Relaxed, time::Duration};
 
-use bytemuck::Zeroable;
-
 use super::{
-    Line, MAX_PLY, Observer, RootMoves, Tablebases, Task,
-    frames::Frames,
-    history::{Corrections, History},
-    mate::Proofs,
-    report::Variation,
-    time::Budget,
+    Line, MAX_PLY, Observer, RootMoves, Tablebases, Task, corrections::Corrections, frames::Frames,
+    history::History, mate::Proofs, report::Variation, time::Budget,
 };
 use crate::{chess::Move, eval::Evaluator};
 
@@ -18,12 +12,6 @@ use crate::{chess::Move, eval::Evaluator};
 const POLL_INTERVAL: u64 = 512;
 /// The first iteration may take this many nodes whatever the limits, so that there is a fair move.
 const GRACE_NODES: u64 = 4096;
-
-#[derive(Zeroable)]
-pub struct Statistics {
-    pub history: History,
-    pub corrections: Corrections,
-}
 
 /// Room for the lines of a search.
 pub struct Lines {
@@ -71,13 +59,15 @@ impl Mode for Exact {
 pub struct Search<'a, M> {
     pub mode: PhantomData<M>,
     pub task: Task<'a>,
+    /// The leader reports, proves mates and decides when enough has been searched.
     pub is_leader: bool,
     pub observer: &'a mut dyn Observer,
     /// The tablebases, if the tree needs them.
     pub probed: Option<&'a Tablebases>,
     pub proofs: &'a mut Proofs,
     pub proving: Proving,
-    pub statistics: &'a mut Statistics,
+    pub history: &'a mut History,
+    pub corrections: &'a Corrections,
     pub evaluator: &'a mut Evaluator,
     /// The best line found from each ply.
     pub variations: &'a mut [Variation; MAX_PLY + 1],
@@ -113,7 +103,7 @@ impl<M: Mode> Search<'_, M> {
         let (task, nodes_left) = (self.task, self.nodes_left());
         self.next_poll = self.nodes + nodes_left.min(POLL_INTERVAL);
         let is_due = nodes_left == 0 || task.is_interrupted(self.deadline());
-        let is_in_grace = self.root_depth <= 1 && self.nodes < GRACE_NODES;
+        let is_in_grace = self.is_leader && self.root_depth <= 1 && self.nodes < GRACE_NODES;
         let is_over = task.totals.is_over.load(Relaxed);
         if (is_due && !is_in_grace) || is_over { Err(Aborted) } else { Ok(()) }
     }

@@ -29,7 +29,7 @@ impl<M: Mode> Search<'_, M> {
         child.play(&changes);
         let quiet_move = (!position.is_noisy(mv)).then_some(mv);
         self.frames.advance(ply, Arrival::of(position, mv), quiet_move, child);
-        self.statistics.corrections.prefetch(child, self.frames.previous_moves(ply + 1));
+        self.corrections.prefetch(child, self.frames.previous_moves(ply + 1));
     }
 
     pub fn make_null_move(&mut self, child: &Position, ply: usize) {
@@ -145,7 +145,7 @@ impl<M: Mode> Search<'_, M> {
     #[inline(always)]
     fn corrected(&self, raw: Score, position: &Position, ply: usize) -> Score {
         let stalled = position.halfmoves().min(FIFTY_MOVE_PLIES) as Score;
-        let correction = self.statistics.corrections.get(position, self.frames.previous_moves(ply));
+        let correction = self.corrections.get(position, self.frames.previous_moves(ply));
         raw * (FADE_PLIES - stalled) / FADE_PLIES + correction
     }
 

@@ -5,7 +5,9 @@ use std::{
     time::Duration,
 };
 
-use super::{Limits, RootMoves, Score, Signals, Stopwatch, Tablebases, TranspositionTable};
+use super::{
+    Limits, Line, Progress, RootMoves, Score, Signals, Stopwatch, Tablebases, TranspositionTable,
+};
 use crate::chess::Game;
 
 #[derive(Clone, Copy)]
@@ -24,7 +26,18 @@ pub struct Task<'a> {
     pub totals: &'a Totals,
 }
 
-impl Task<'_> {
+impl<'a> Task<'a> {
+    pub(super) fn progress(&self, lines: &'a [Line]) -> Progress<'a> {
+        Progress {
+            lines,
+            nodes: self.totals.nodes(),
+            tablebase_hits: self.totals.tablebase_hits.load(Relaxed)
+                + self.root_moves.tablebase_hits(),
+            table: self.table,
+            elapsed: self.stopwatch.elapsed(),
+        }
+    }
+
     pub(super) fn is_late(&self, deadline: Option<Duration>) -> bool {
         !self.signals.is_pondering() && deadline.is_some_and(|end| self.stopwatch.elapsed() >= end)
     }

@@ -150,6 +150,29 @@ fn move_time_ends_the_search_unless_it_ponders() {
 }
 
 #[test]
+fn a_helper_obeys_every_limit_without_its_leader() {
+    let short = Duration::from_millis(20);
+    let clock = GameClock { remaining: short, ..GameClock::default() };
+    let none = Limits::default();
+    for limits in [
+        nodes(5000),
+        Limits { depth: Some(4), ..none },
+        Limits { move_time: Some(short), ..none },
+        Limits { clock: Some(clock), ..none },
+    ] {
+        let searched = Rig::new(&Evaluation::Heuristic).with_task(
+            &game(START, ""),
+            limits,
+            |searcher, task| {
+                searcher.help(task);
+                task.totals.nodes()
+            },
+        );
+        assert!((1..20_000).contains(&searched), "{limits:?}");
+    }
+}
+
+#[test]
 fn an_only_move_is_played_at_once_under_a_clock() {
     let clock = GameClock { remaining: Duration::from_secs(3600), ..GameClock::default() };
     let limits = Limits { clock: Some(clock), ..Limits::default() };

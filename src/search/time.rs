@@ -1,8 +1,9 @@
-//! How long to think: pure functions of the clock and of how the search is going.
+//! Time management: how long to think, as a function of the clock and of how the search is going.
 
 use std::time::{Duration, Instant};
 
 use super::{GameClock, Score, params::*};
+use crate::chess::Move;
 
 /// The time since the search was asked for. Tests bring their own.
 pub trait Stopwatch: Sync {
@@ -21,6 +22,10 @@ const LONGEST_CLOCK: Duration = Duration::from_secs(1 << 30);
 const LONGEST_HORIZON: u32 = 30;
 /// No move takes more of the clock than this.
 const GREATEST_SHARE: f64 = 0.75;
+/// However great the doubt, the later moves keep this share of what was theirs.
+const KEPT_FOR_LATER: f64 = 0.5;
+/// However much their overhead will cost, this share of the clock is planned for thinking.
+const LEAST_PLANNED: f64 = 0.25;
 /// Doubt buys no time from this last part of the clock, since a busy machine can stall that long.
 const RESERVE: Duration = Duration::from_millis(250);
 
@@ -40,38 +45,63 @@ impl Budget {
         let horizon = f64::from(horizon.min(LONGEST_HORIZON));
         // Each later move brings its increment and costs its overhead.
         let later = (horizon - 1.0) * (seconds(clock.increment) - seconds(clock.overhead));
-        let per_move = (available + later).max(available / 4.0) / horizon;
+        let per_move = (available + later).max(available * LEAST_PLANNED) / horizon;
         // The moves up to a time control must all be paid for, however long this one takes.
         let owed = if clock.moves_to_go.is_some() { (-later).clamp(0.0, available) } else { 0.0 };
         let most = (available - owed) * GREATEST_SHARE;
         let soft = (per_move * percent(time_soft_percent())).min(most);
-        let spare = available - seconds(RESERVE);
+        let spare = available - seconds(RESERVE).max((available - per_move) * KEPT_FOR_LATER);
         let hard = (per_move * percent(time_hard_percent())).min(most).min(spare).max(soft);
         Self { soft: Duration::from_secs_f64(soft), hard: Duration::from_secs_f64(hard) }
+    }
+}
+
+/// How the best line has behaved over the iterations.
+#[derive(Default)]
+pub struct Trend {
+    best_move: Option<Move>,
+    stability: i32,
+    changes: f64,
+    average_score: Option<Score>,
+}
+
+impl Trend {
+    /// Takes in an iteration's result, and the share of all nodes that went into its move.
+    pub fn update(&mut self, mv: Move, score: Score, best_move_share: f64) -> Confidence {
+        let has_changed = self.best_move.replace(mv).is_some_and(|before| before != mv);
+        self.stability = if has_changed { 0 } else { self.stability + 1 };
+        self.changes =
+            self.changes * percent(time_change_memory_percent()) + f64::from(has_changed);
+        let average = self.average_score.unwrap_or(score);
+        self.average_score = Some(average + (score - average) / time_score_memory());
+        let Self { stability, changes, .. } = *self;
+        Confidence { best_move_share, stability, changes, score_drop: average - score }
     }
 }
 
 /// The signs that the best move will not change.
 #[derive(Clone, Copy, Debug)]
 pub struct Confidence {
-    /// The share of all nodes that went into the best move.
-    pub best_move_share: f64,
+    best_move_share: f64,
     /// Iterations since the best move last changed.
-    pub stability: i32,
+    stability: i32,
+    /// How often it has changed, where the earlier changes count for less.
+    changes: f64,
     /// How far the score is below its recent average.
-    pub score_drop: Score,
+    score_drop: Score,
 }
 
 impl Confidence {
     pub fn time_scale(self) -> f64 {
         let by_share = percent(time_share_base_percent())
             - percent(time_share_slope_percent()) * self.best_move_share;
-        let by_stability = percent(
-            time_unstable_percent() - time_stability_step_percent() * self.stability.min(7),
-        );
-        let by_score =
-            1.0 + f64::from(time_per_point_dropped_permille() * self.score_drop) / 1000.0;
-        by_share * by_stability * by_score.clamp(0.9, 1.5)
+        let stability = self.stability.min(time_stability_limit());
+        let by_stability =
+            percent(time_unstable_percent() - time_stability_step_percent() * stability)
+                + percent(time_per_change_percent()) * self.changes;
+        let by_score = (100 + self.score_drop * time_per_hundred_dropped_percent() / 100)
+            .clamp(time_rising_percent(), time_falling_percent());
+        by_share * by_stability * percent(by_score)
     }
 }
 
@@ -134,12 +164,29 @@ mod tests {
     }
 
     #[test]
+    fn a_move_in_great_doubt_gets_many_times_a_sure_ones_time_under_every_control() {
+        let scale = |results: [(u16, Score); 8], share| {
+            let mut trend = Trend::default();
+            results.map(|(mv, score)| trend.update(Move::from_bits(mv), score, share))[7]
+                .time_scale()
+        };
+        let sure = scale([(1, 0); 8], 0.9);
+        let doubtful =
+            scale(std::array::from_fn(|depth| (depth as u16, -40 * depth as Score)), 0.3);
+        for (increment, moves_to_go) in [(0, None), (1000, None), (0, Some(40)), (0, Some(10))] {
+            let Budget { soft, hard } = Budget::new(clock(60_000, increment, moves_to_go));
+            assert!(soft.mul_f64(doubtful).min(hard) > 8 * soft.mul_f64(sure));
+        }
+    }
+
+    #[test]
     fn doubt_buys_time() {
-        let sure = Confidence { best_move_share: 0.95, stability: 9, score_drop: 0 };
+        let sure = Confidence { best_move_share: 0.95, stability: 9, changes: 0.0, score_drop: 0 };
         assert!(sure.time_scale() < 1.0);
         for doubtful in [
             Confidence { best_move_share: 0.3, ..sure },
             Confidence { stability: 0, ..sure },
+            Confidence { changes: 1.0, ..sure },
             Confidence { score_drop: 40, ..sure },
         ] {
             assert!(doubtful.time_scale() > sure.time_scale());
