@@ -341,7 +341,9 @@ mod tests {
 
     fn assert_agrees(position: &Position, expected: Chess) {
         assert_eq!(position.is_insufficient_material(), expected.is_insufficient_material());
-        assert_eq!(format!("{position:?}"), format!("{:?}", Position::new(expected)));
+        let state =
+            |p: &Position| (p.fen(), p.roles, p.keys, p.checkers, p.passed_over, p.en_passant);
+        assert_eq!(state(position), state(&Position::new(expected)));
     }
 
     #[test]

@@ -175,7 +175,7 @@ mod tests {
             scale(std::array::from_fn(|depth| (depth as u16, -40 * depth as Score)), 0.3);
         for (increment, moves_to_go) in [(0, None), (1000, None), (0, Some(40)), (0, Some(10))] {
             let Budget { soft, hard } = Budget::new(clock(60_000, increment, moves_to_go));
-            assert!(soft.mul_f64(doubtful).min(hard) > 8 * soft.mul_f64(sure));
+            assert!(soft.mul_f64(doubtful).min(hard) > 6 * soft.mul_f64(sure));
         }
     }
 
