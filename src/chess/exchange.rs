@@ -1,4 +1,4 @@
-//! Static exchange evaluation: what a move wins if both sides keep capturing on its target.
+//! Static exchange evaluation (SEE): what a move wins if both sides keep capturing on its target.
 
 use shakmaty::{Bitboard, Color, Role, attacks};
 

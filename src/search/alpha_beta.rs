@@ -50,7 +50,7 @@ impl<M: Mode> Search<'_, M> {
             if let Some(draw) = self.draw_at_hand::<N>(position, query.ply, query.window) {
                 return Ok(draw);
             }
-            // No line can beat a mate that is nearer than this node.
+            // Mate distance pruning: no line can beat a mate that is nearer than this node.
             query.window.alpha = query.window.alpha.max(score::mated_in(query.ply));
             query.window.beta = query.window.beta.min(score::mate_in(query.ply + 1));
             if query.window.alpha >= query.window.beta {
@@ -177,8 +177,7 @@ impl<M: Mode> Search<'_, M> {
         }
         query.depth = query.depth.min(MAX_DEPTH);
 
-        let last_turn =
-            self.frames.before(ply, 2).evaluation.or(self.frames.before(ply, 4).evaluation);
+        let last_turn = self.frames.last_own_evaluation(ply);
         let table_move = if N::IS_ROOT { self.root_hint } else { None };
         Node {
             position,
@@ -211,8 +210,8 @@ impl<M: Mode> Search<'_, M> {
     }
 }
 
-/// Internal iterative reduction: a deep node with no table move is costly to search, and probably
-/// less important than it seems.
+/// Internal iterative reduction (IIR): a deep node with no table move is costly to search, and
+/// probably less important than it seems.
 #[inline(always)]
 fn lacks_guidance<N: NodeKind>(node: &Node) -> bool {
     !N::IS_ROOT && node.query.depth >= internal_reduction_depth() && node.table_move.is_none()

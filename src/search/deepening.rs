@@ -62,7 +62,7 @@ impl<M: Mode> Search<'_, M> {
         self.task.lines.clamp(1, MAX_LINES).min(self.root_moves.len())
     }
 
-    /// Finds each line in turn, among the moves that head none of the lines before it.
+    /// MultiPV: finds each line in turn, among the moves that head none of the lines before it.
     fn iterate(&mut self, Lines { settled, in_progress, .. }: &mut Lines) -> Searched<()> {
         in_progress.clear();
         self.root_moves.release_all();
@@ -87,7 +87,7 @@ impl<M: Mode> Search<'_, M> {
         lines.sort_unstable_by_key(|line| Reverse((self.root_moves.rank(line), line.score)));
     }
 
-    /// Searches in a narrow window around the previous score, and widens it until the score fits.
+    /// Aspiration window: a narrow one around the previous score, widened until the score fits.
     fn aspirate(&mut self, previous: Option<&Line>) -> Searched<Line> {
         let mut width = aspiration_width();
         let mut window = Window::FULL;
@@ -99,6 +99,7 @@ impl<M: Mode> Search<'_, M> {
             window.beta = (line.score + width).min(INFINITY);
         }
         let mut depth = self.root_depth;
+        let shallowest = 1 + depth * aspiration_least_depth_percent() / 100;
         loop {
             let score = self.search_root(depth, window)?;
             let bound = window.bound(score);
@@ -117,9 +118,7 @@ impl<M: Mode> Search<'_, M> {
                     // A move that is already better needs less depth to stay so, but a mate needs
                     // all of it to be found again.
                     depth -= i32::from(
-                        M::IS_SELECTIVE
-                            && !score::is_decisive(score)
-                            && depth > self.root_depth / 2 + 1,
+                        M::IS_SELECTIVE && !score::is_decisive(score) && depth > shallowest,
                     );
                 }
             }

@@ -62,6 +62,13 @@ impl Frames {
         [self.before(ply, 1).arrival, self.before(ply, 2).arrival]
     }
 
+    /// From the side to move's last turn, or from the one before if it was in check.
+    #[inline(always)]
+    pub fn last_own_evaluation(&self, ply: usize) -> Option<Score> {
+        let turns_ago = |turns: usize| self.before(ply, 2 * turns).evaluation;
+        turns_ago(1).or(turns_ago(2))
+    }
+
     /// Notes that the move from `ply` leads to `child`.
     #[inline(always)]
     pub fn advance(

@@ -36,6 +36,8 @@ impl MoveScore {
 pub struct Arrival(u16);
 
 pub const ARRIVALS: usize = 1024;
+/// Six roles and none, rounded up to make indexing a shift.
+const VICTIMS: usize = 8;
 
 impl Arrival {
     /// Stands for a null move, and for moves before the root.
@@ -69,12 +71,12 @@ pub struct QuietContext {
 
 #[derive(Zeroable)]
 pub struct History {
-    /// By side, by whether origin and target are attacked, and by those squares.
-    quiet: [[[MoveScore; 4096]; 4]; 2],
-    /// By an earlier move and this one.
+    /// Butterfly history: by side, by whether origin and target are attacked, and by those squares.
+    quiet: [[[MoveScore; 64 * 64]; 2 * 2]; 2],
+    /// Continuation history: by an earlier move and this one.
     continuation: [[MoveScore; ARRIVALS]; ARRIVALS],
-    /// By move and victim.
-    noisy: [[MoveScore; 8]; ARRIVALS],
+    /// Capture history: by move and victim.
+    noisy: [[MoveScore; VICTIMS]; ARRIVALS],
 }
 
 #[inline(always)]

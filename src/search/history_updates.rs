@@ -16,12 +16,13 @@ use crate::chess::{Move, Position};
 
 /// One evaluation swing may move a history by at most this much.
 const SWING_LIMIT: i32 = 500;
+const MOST_FAILURES: usize = 32;
 
 /// The first moves of a node that were searched and did not raise alpha.
 #[derive(Default)]
 pub struct Failures {
-    quiet: ArrayVec<Move, 32>,
-    noisy: ArrayVec<Move, 16>,
+    quiet: ArrayVec<Move, MOST_FAILURES>,
+    noisy: ArrayVec<Move, MOST_FAILURES>,
 }
 
 impl Failures {
@@ -56,7 +57,7 @@ impl<M: Mode> Search<'_, M> {
         }
     }
 
-    /// When a node that was expected to cut fails low, the opponent's last move was a good one.
+    /// Prior countermove bonus: if a cut node fails low, the opponent's last move was a good one.
     pub fn learn_from_fail_low(&mut self, node: &Node) {
         let ply = node.query.ply;
         let parent = self.frames.before(ply, 1);
@@ -88,7 +89,7 @@ impl<M: Mode> Search<'_, M> {
         }
     }
 
-    /// A quiet move that raised the evaluation is worth trying earlier.
+    /// Evaluation history: a quiet move that raised the evaluation is worth trying earlier.
     #[inline(always)]
     pub fn learn_from_swing(&mut self, position: &Position, ply: usize, opponents_gain: Score) {
         let parent = self.frames.before(ply, 1);

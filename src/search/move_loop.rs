@@ -22,6 +22,8 @@ use crate::chess::{Move, Position};
 const SINGULAR_ENTRY_SLACK: i32 = 3;
 /// After this many cut-offs among a node's children, its later moves are expected to be refuted too.
 const FREQUENT_CUTOFFS: i32 = 3;
+/// Lines are extended only up to this many times the root's depth, so that each iteration ends.
+const LONGEST_STRETCH: i32 = 2;
 
 pub struct Best {
     pub score: Score,
@@ -61,7 +63,7 @@ impl<M: Mode> Search<'_, M> {
             && position.is_near_stalemate();
         let is_prunable = M::IS_SELECTIVE && !N::IS_ROOT && position.has_pieces() && !is_desperate;
 
-        while let Some(mv) = picker.next(&self.history, &context) {
+        while let Some(mv) = picker.next(self.history, &context) {
             if Some(mv) == node.query.excluded || (N::IS_ROOT && !self.root_moves.is_candidate(mv))
             {
                 continue;
@@ -136,8 +138,8 @@ impl<M: Mode> Search<'_, M> {
         Candidate { mv, number, is_noisy, can_be_taken, history, base_reduction }
     }
 
-    /// Searches the node without its table move. If nothing else comes near, that move is singular
-    /// and is extended. If something else beats beta too, the node ends here: a multi-cut.
+    /// Singular extension: searches the node without its table move. If nothing else comes near,
+    /// that move is extended. If something else beats beta too, the node ends here: a multi-cut.
     #[inline(always)]
     fn extension<N: NodeKind>(
         &mut self,
@@ -150,7 +152,7 @@ impl<M: Mode> Search<'_, M> {
             && depth >= singular_depth()
             && Some(mv) == node.table_move
             && excluded.is_none()
-            && (ply as i32) < 2 * self.root_depth;
+            && (ply as i32) < LONGEST_STRETCH * self.root_depth;
         let Some(entry) = node.entry.filter(|entry| {
             is_testable
                 && entry.depth + SINGULAR_ENTRY_SLACK >= depth
@@ -162,7 +164,7 @@ impl<M: Mode> Search<'_, M> {
 
         let target = entry.score - singular_margin(depth);
         let query = Query {
-            depth: depth / 2 - 1,
+            depth: depth * singular_depth_percent() / 100 - 1,
             window: Window::reaching(target),
             excluded: Some(mv),
             ..node.query
@@ -176,14 +178,14 @@ impl<M: Mode> Search<'_, M> {
         } else if !N::IS_PV && others >= window.beta && !score::is_decisive(others) {
             Break(others)
         } else if entry.score >= window.beta || expects_cut {
-            Continue(-2)
+            Continue(-negative_extension())
         } else {
             Continue(0)
         })
     }
 
-    /// Principal variation search: a later move must first show, in a null window and at reduced
-    /// depth, that it may beat alpha.
+    /// Principal variation search (PVS): a later move must first show, in a null window and at
+    /// reduced depth, that it may beat alpha.
     #[inline(always)]
     fn search_move<N: NodeKind>(
         &mut self,
@@ -202,7 +204,7 @@ impl<M: Mode> Search<'_, M> {
         let scout = Window::above(window.alpha);
 
         let mut score = INFINITY;
-        if M::IS_SELECTIVE && query.depth >= 2 && candidate.number > 1 + i32::from(N::IS_ROOT) {
+        if M::IS_SELECTIVE && query.depth > 1 && candidate.number > 1 + i32::from(N::IS_ROOT) {
             let plies = self.reduction::<N>(node, candidate, &child) / PLY;
             let reduced = (depth - plies).min(depth).max(1);
             self.frames[ply].reduction = depth - reduced;
@@ -210,8 +212,9 @@ impl<M: Mode> Search<'_, M> {
             self.frames[ply].reduction = 0;
             if score > window.alpha && reduced < depth {
                 // How clearly the move won decides how deep its second look goes.
-                depth += i32::from(score > best_score + deeper_margin() + 2 * depth)
-                    - i32::from(score < best_score + shallower_margin());
+                depth += i32::from(
+                    score > best_score + deeper_margin() + deeper_margin_per_ply() * depth,
+                ) - i32::from(score < best_score + shallower_margin());
                 if reduced < depth {
                     let second_look = query.child(depth, scout, !query.expects_cut);
                     score = -self.search::<NonPv>(&child, second_look)?;
@@ -227,6 +230,7 @@ impl<M: Mode> Search<'_, M> {
         Ok(score)
     }
 
+    /// Late move reduction (LMR), in parts of a ply.
     #[inline(always)]
     fn reduction<N: NodeKind>(&self, node: &Node, candidate: &Candidate, child: &Position) -> i32 {
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;

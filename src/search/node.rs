@@ -30,7 +30,7 @@ pub struct Query {
     pub ply: usize,
     pub depth: i32,
     pub window: Window,
-    /// Whether some move is expected to reach beta.
+    /// Whether some move is expected to reach beta: a cut node, and otherwise an all node.
     pub expects_cut: bool,
     /// A move to leave out, to learn whether any other is as good.
     pub excluded: Option<Move>,
@@ -50,7 +50,7 @@ pub struct Node<'a> {
     pub query: Query,
     pub entry: Option<Entry>,
     pub table_move: Option<Move>,
-    /// Whether the position is, or has ever been, on a principal variation.
+    /// Whether the position is, or has ever been, on a principal variation (ttPv).
     pub was_on_pv: bool,
     /// `None` in check.
     pub evaluation: Option<StaticValue>,

@@ -24,7 +24,7 @@ impl<M: Mode> Search<'_, M> {
         }
     }
 
-    /// If even passing reaches beta, a real move will.
+    /// Null move pruning (NMP): if even passing reaches beta, a real move will.
     #[inline(always)]
     fn null_move(&mut self, node: &Node, value: StaticValue) -> Searched<Option<Score>> {
         let Query { ply, depth, window, expects_cut, .. } = node.query;
@@ -50,7 +50,8 @@ impl<M: Mode> Search<'_, M> {
         }
         // Deep down a zugzwang would cost too much, so a search without null moves must agree.
         if depth >= null_move_verification_depth() && self.null_move_from_ply == 0 {
-            self.null_move_from_ply = ply + 1 + 3 * reduced.max(0) as usize / 4;
+            self.null_move_from_ply =
+                ply + 1 + (reduced.max(0) * null_move_verification_percent() / 100) as usize;
             let query = Query { depth: reduced, expects_cut: false, ..node.query };
             let verified = self.search::<NonPv>(node.position, query);
             self.null_move_from_ply = 0;
@@ -63,7 +64,8 @@ impl<M: Mode> Search<'_, M> {
     }
 }
 
-/// A position this far above beta will hardly fall below it in the few plies that are left.
+/// Reverse futility pruning (RFP): a position this far above beta will hardly fall below it in the
+/// few plies that are left.
 #[inline(always)]
 fn reverse_futility(node: &Node, value: StaticValue) -> Option<Score> {
     let Query { depth, window, .. } = node.query;

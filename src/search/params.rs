@@ -53,6 +53,7 @@ pub struct Parameter {
 parameters! {
     aspiration_width = 14 in 4..=40;
     aspiration_score_per_width = 32 in 8..=128;
+    aspiration_least_depth_percent = 50 in 20..=90;
     aspiration_growth_percent = 45 in 15..=100;
 
     reverse_futility_depth = 9 in 0..=14;
@@ -70,7 +71,9 @@ parameters! {
     null_move_reduction = 3750 in 2048..=6144;
     null_move_reduction_per_ply = 340 in 128..=512;
     null_move_surplus_per_ply = 170 in 60..=400;
+    null_move_surplus_plies = 3 in 0..=6;
     null_move_verification_depth = 14 in 8..=24;
+    null_move_verification_percent = 75 in 40..=100;
 
     internal_reduction_depth = 4 in 2..=10;
     hindsight_reduction = 3 in 1..=8;
@@ -90,6 +93,8 @@ parameters! {
 
     singular_depth = 5 in 4..=12;
     singular_margin_sixteenths = 19 in 6..=48;
+    singular_depth_percent = 50 in 30..=70;
+    negative_extension = 2 in 0..=3;
     double_extension_margin = 10 in 0..=60;
     double_extension_limit = 8 in 0..=14;
 
@@ -107,6 +112,7 @@ parameters! {
     reduction_quiet_history = 185 in 50..=500;
     reduction_noisy_history = 200 in 0..=500;
     deeper_margin = 40 in 10..=120;
+    deeper_margin_per_ply = 2 in 0..=8;
     shallower_margin = 8 in 0..=30;
 
     history_bonus_per_ply = 265 in 80..=400;

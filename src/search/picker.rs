@@ -1,4 +1,5 @@
-//! Hands out legal moves, the most promising first, and generates each kind only when it is due.
+//! Staged move generation: hands out legal moves, the most promising first, and generates each kind
+//! only when it is due.
 
 use arrayvec::ArrayVec;
 use shakmaty::Role;
@@ -150,6 +151,7 @@ impl<'a> Picker<'a> {
         }
     }
 
+    /// Most valuable victim (MVV), and then capture history.
     fn generate_noisy(&mut self, history: &History) {
         let position = self.position;
         let score = |mv| ordering_victim_weight() * position.gain(mv) + history.noisy(position, mv);

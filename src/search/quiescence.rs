@@ -1,4 +1,5 @@
-//! The search past the horizon: only captures, promotions and escapes from check, until it is quiet.
+//! Quiescence search (qsearch): past the horizon, only captures, promotions and escapes from check
+//! are tried, until the position is quiet.
 
 use shakmaty::Bitboard;
 
@@ -90,7 +91,7 @@ impl<M: Mode> Search<'_, M> {
         let mut context =
             QuietContext { threats: Bitboard::EMPTY, previous: self.frames.previous_moves(ply) };
         let mut picker = Picker::all(position, table_move, None);
-        // A capture is futile unless its exchange closes the gap between this and alpha.
+        // Delta pruning: a capture is futile unless its exchange closes the gap between this and alpha.
         let optimistic = value.map(|value| value.corrected + quiescence_futility());
         match optimistic {
             Some(_) if !M::IS_SELECTIVE => picker.restrict_to_exchanges(-score::INFINITY),
@@ -105,7 +106,7 @@ impl<M: Mode> Search<'_, M> {
             None => context.threats = position.layout().threats(),
         }
 
-        while let Some(mv) = picker.next(&self.history, &context) {
+        while let Some(mv) = picker.next(self.history, &context) {
             self.task.table.prefetch(position.likely_key_after(mv));
             let mut child = position.clone();
             self.make_move(position, &mut child, mv, ply);

@@ -4,6 +4,8 @@ use super::{MAX_PLY, Score, params::*, score::is_decisive};
 
 /// One ply, in the units of reductions.
 pub const PLY: i32 = 1024;
+/// The points of history that a parameter's weight is given for.
+const HISTORY_UNIT: i32 = 1024;
 
 /// How far above beta the evaluation must be for a node to be given up without a search.
 pub fn reverse_futility_margin(depth: i32, improving: bool, opponent_slipped: bool) -> Score {
@@ -20,27 +22,27 @@ pub fn null_move_threshold(depth: i32) -> Score {
 
 pub fn null_move_plies(depth: i32, surplus: Score) -> i32 {
     (null_move_reduction() + null_move_reduction_per_ply() * depth) / PLY
-        + (surplus / null_move_surplus_per_ply()).min(3)
+        + (surplus / null_move_surplus_per_ply()).min(null_move_surplus_plies())
 }
 
-/// The number of moves after which the remaining quiet ones are skipped.
+/// Late move pruning (LMP): the number of moves after which the remaining quiet ones are skipped.
 pub fn late_move_limit(depth: i32, improving: bool) -> i32 {
     (late_move_base() + depth * depth) >> i32::from(!improving)
 }
 
-/// The most that a quiet move is expected to gain.
+/// Futility pruning: the most that a quiet move is expected to gain.
 pub fn futility_margin(depth: i32) -> Score {
     futility_base() + futility_per_ply() * depth
 }
 
-/// The worst exchange that is still searched, after a quiet move.
+/// SEE pruning: the worst exchange that is still searched, after a quiet move.
 pub fn quiet_exchange_threshold(reduced_depth: i32) -> Score {
     -quiet_exchange_per_ply_squared() * reduced_depth * reduced_depth
 }
 
 /// The same for a noisy move, which may lose more if it has often worked.
 pub fn noisy_exchange_threshold(depth: i32, history: i32) -> Score {
-    -noisy_exchange_per_ply() * depth - noisy_exchange_history() * history / 1024
+    -noisy_exchange_per_ply() * depth - noisy_exchange_history() * history / HISTORY_UNIT
 }
 
 /// A table move is singular if no other comes within this of its score.
@@ -48,7 +50,7 @@ pub fn singular_margin(depth: i32) -> Score {
     singular_margin_sixteenths() * depth / 16
 }
 
-/// The shallower the search, the less its surplus over beta is believed.
+/// Fail-middle: the shallower the search, the less its surplus over beta is believed.
 pub fn tempered_fail_high(score: Score, beta: Score, depth: i32) -> Score {
     if is_decisive(score) || is_decisive(beta) {
         score

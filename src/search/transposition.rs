@@ -1,4 +1,4 @@
-//! The transposition table, shared between threads without locks.
+//! The transposition table (TT), shared between threads without locks.
 //!
 //! A race can pair one position's check bits with another's data. That is as rare and as harmless
 //! as a collision: table moves are tested for legality before use.
@@ -14,6 +14,10 @@ const GENERATIONS: u8 = 32;
 const DEPTH_PER_GENERATION: i32 = 4;
 /// An entry for the same position gives way to one that is at most this much shallower.
 const REPLACEMENT_SLACK: i32 = 3;
+/// More, if the new one has been on a principal variation.
+const PV_SLACK: i32 = 2;
+/// About a thousand entries.
+const SAMPLED_CLUSTERS: usize = 1000 / SLOTS;
 const NO_EVALUATION: i16 = i16::MIN;
 
 /// What a search learnt about a position.
@@ -181,7 +185,7 @@ impl TranspositionTable {
         let cluster = self.cluster(key);
         let slot = if let Some(slot) = cluster.find(self.check(key)) {
             let old = cluster.entry(slot);
-            let slack = REPLACEMENT_SLACK + 2 * i32::from(entry.was_on_pv);
+            let slack = REPLACEMENT_SLACK + PV_SLACK * i32::from(entry.was_on_pv);
             if entry.bound != Some(Bound::Exact)
                 && !score::is_mate(entry.score)
                 && entry.depth + slack < old.depth()
@@ -206,7 +210,7 @@ impl TranspositionTable {
 
     /// The share of the table that the current search has filled, in thousandths.
     pub fn permille_full(&self) -> usize {
-        let sample = &self.clusters[..self.clusters.len().min(333)];
+        let sample = &self.clusters[..self.clusters.len().min(SAMPLED_CLUSTERS)];
         let entries = sample.iter().flat_map(|cluster| (0..SLOTS).map(|slot| cluster.entry(slot)));
         let current = entries.filter(|entry| !entry.is_empty() && entry.age(self.generation) == 0);
         1000 * current.count() / (SLOTS * sample.len())
