@@ -73,7 +73,7 @@ impl Position {
         forgivingly(setup, mode).map(Self::new)
     }
 
-    /// In shakmaty's form, which is checked anew: too slow for the search.
+    /// In shakmaty's form, which is built and checked anew on each call.
     pub fn chess(&self) -> Chess {
         let setup = Setup {
             board: self.board().clone(),

@@ -46,12 +46,13 @@ impl Position {
         }
         // A pawn's `d5` never means `exd5`.
         let is_pawn_push = plain.len() == 2;
-        match san.to_move(&self.chess()) {
+        let chess = self.chess();
+        match san.to_move(&chess) {
             Ok(mv) => Ok(Move::pack(mv)),
             Err(SanError::AmbiguousSan) => Err(self.refuse(text, "ambiguous")),
             Err(SanError::IllegalSan) => (as_uci().ok())
                 .or(other_capture_mark
-                    .to_move(&self.chess())
+                    .to_move(&chess)
                     .ok()
                     .filter(|_| !is_pawn_push)
                     .map(Move::pack))

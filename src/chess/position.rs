@@ -349,7 +349,7 @@ mod tests {
     #[test]
     fn moves_and_passes_change_what_they_change_in_shakmaty() {
         let mut rng = fastrand::Rng::with_seed(1);
-        for position in random_positions(1, 2000) {
+        for position in random_positions(1, 5000) {
             // The rare kinds always, and a sample of the others.
             for mv in position.legal_moves() {
                 if !mv.is_normal() || position.is_noisy(mv) || rng.u8(..8) == 0 {
@@ -359,8 +359,9 @@ mod tests {
             }
             let passed = position.after_passing();
             assert_eq!(passed.is_none(), position.in_check());
-            if let (Some(passed), Ok(expected)) = (passed, position.chess().swap_turn()) {
-                assert_eq!(passed.keys, Position::new(expected).keys);
+            if let Some(passed) = passed {
+                assert_agrees(&passed, passed.chess());
+                assert_eq!(passed.keys, Position::new(position.chess().swap_turn().unwrap()).keys);
             }
         }
     }

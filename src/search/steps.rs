@@ -128,8 +128,8 @@ impl<M: Mode> Search<'_, M> {
         }
         // A known draw has no error to correct, and a hunt's small steps would drown in the changes.
         let board = position.board();
-        let is_plain = ((raw == DRAW) | board.pawns().is_empty())
-            && (raw == DRAW || heuristic::hunter(board).is_some());
+        let is_plain =
+            raw == DRAW || (board.pawns().is_empty() && heuristic::hunter(board).is_some());
         let corrected = if is_plain { raw } else { bounded(self.corrected(raw, position, ply)) };
         let estimate = match entry {
             Some(Entry { score, bound: Some(bound), .. })

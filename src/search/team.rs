@@ -54,7 +54,9 @@ impl Team {
         }
         let others = helpers.iter().filter_map(|helper| helper.best.as_ref());
         // Several lines come only from one thread, so that their scores compare.
-        if let Some(elected) = elect(&best, others).filter(|_| task.lines == 1) {
+        if task.lines == 1
+            && let Some(elected) = elect(&best, others)
+        {
             best = elected.clone();
             observer.lines(&task.progress(std::slice::from_ref(&best)));
             leader.keep_promise(task.game, &best);
