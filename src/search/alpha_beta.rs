@@ -100,7 +100,7 @@ impl<M: Mode> Search<'_, M> {
     /// Breaks with the table's score if that ends the node.
     #[inline(always)]
     fn probe_table<N: NodeKind>(
-        &self,
+        &mut self,
         position: &Position,
         query: &Query,
     ) -> ControlFlow<Score, Option<Entry>> {
@@ -111,6 +111,9 @@ impl<M: Mode> Search<'_, M> {
             && let Some(entry) = entry
             && let Some(score) = Self::table_cutoff(position, entry, query.depth, query.window.beta)
         {
+            if let Some(mv) = entry.best_move.filter(|_| score >= query.window.beta) {
+                self.learn_from_table_cutoff(position, query, mv);
+            }
             return ControlFlow::Break(score);
         }
         ControlFlow::Continue(entry)
@@ -211,10 +214,13 @@ impl<M: Mode> Search<'_, M> {
 }
 
 /// Internal iterative reduction (IIR): a deep node with no table move is costly to search, and
-/// probably less important than it seems.
+/// probably less important than it seems. An all node has no best move to lack.
 #[inline(always)]
 fn lacks_guidance<N: NodeKind>(node: &Node) -> bool {
-    !N::IS_ROOT && node.query.depth >= internal_reduction_depth() && node.table_move.is_none()
+    !N::IS_ROOT
+        && (N::IS_PV || node.query.expects_cut)
+        && node.query.depth >= internal_reduction_depth()
+        && node.table_move.is_none()
 }
 
 /// Whether a proven result ends the node. A win or a loss might still come faster.

@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::{
     Bound, Score,
     history::QuietContext,
-    node::Node,
+    node::{Node, Query},
     params::*,
     score,
     selectivity::{history_bonus, history_malus},
@@ -54,6 +54,16 @@ impl<M: Mode> Search<'_, M> {
         }
         for &mv in &failures.noisy {
             history.update_noisy(position, mv, malus);
+        }
+    }
+
+    /// TT cut-off bonus: a quiet move that cuts off through the table has worked once more.
+    pub fn learn_from_table_cutoff(&mut self, position: &Position, query: &Query, mv: Move) {
+        if !position.is_noisy(mv) {
+            let previous = self.frames.previous_moves(query.ply);
+            let context = QuietContext { threats: position.layout().threats(), previous };
+            let bonus = history_bonus(query.depth) * history_table_cutoff_percent() / 100;
+            self.history.update_quiet(position, &context, mv, bonus);
         }
     }
 

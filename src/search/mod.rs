@@ -1,11 +1,13 @@
 //! Iterative-deepening alpha-beta search.
 //!
 //! [`Searcher::search`] is one thread's whole search, and blocks. From the top down it runs through
-//! `deepening`, `alpha_beta` (with `node_pruning` and `move_loop`) and `quiescence`.
+//! `deepening`, `alpha_beta` (with `node_pruning`), `move_loop` (with `move_pruning` and
+//! `extensions`) and `quiescence`.
 
 mod alpha_beta;
 mod corrections;
 mod deepening;
+mod extensions;
 mod frames;
 mod history;
 mod history_updates;
@@ -13,6 +15,7 @@ mod limits;
 mod mate;
 mod memory;
 mod move_loop;
+mod move_pruning;
 mod node;
 mod node_pruning;
 mod params;

@@ -1,29 +1,23 @@
-//! The loop over a node's moves: which to skip, and how deep to search each of the others.
+//! The loop over a node's moves, and the window and depth that each is searched with.
 
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::ControlFlow::{Break, Continue};
 
 use super::{
     Score,
     history::QuietContext,
     history_updates::Failures,
-    node::{Node, NodeKind, NonPv, Pv, Query},
+    move_pruning::is_hopeless,
+    node::{Candidate, Node, NodeKind, NonPv, Pv},
     params::*,
     picker::Picker,
     score::{self, INFINITY, Window},
-    selectivity::{
-        PLY, base_reduction, futility_margin, late_move_limit, noisy_exchange_threshold,
-        quiet_exchange_threshold, singular_margin, tempered_fail_high,
-    },
+    selectivity::{PLY, base_reduction, tempered_fail_high},
     state::{Mode, Search, Searched},
 };
 use crate::chess::{Move, Position};
 
-/// A table entry may be this much shallower than the node and still suggest a singular move.
-const SINGULAR_ENTRY_SLACK: i32 = 3;
 /// After this many cut-offs among a node's children, its later moves are expected to be refuted too.
 const FREQUENT_CUTOFFS: i32 = 3;
-/// Lines are extended only up to this many times the root's depth, so that each iteration ends.
-const LONGEST_STRETCH: i32 = 2;
 
 pub struct Best {
     pub score: Score,
@@ -31,17 +25,6 @@ pub struct Best {
     pub mv: Option<Move>,
     /// Whether the score comes from the node's moves at full depth, and so may be stored.
     pub is_searched: bool,
-}
-
-/// A move whose turn has come.
-struct Candidate {
-    mv: Move,
-    /// Its place in the order, from 1.
-    number: i32,
-    is_noisy: bool,
-    can_be_taken: bool,
-    history: i32,
-    base_reduction: i32,
 }
 
 impl<M: Mode> Search<'_, M> {
@@ -138,52 +121,6 @@ impl<M: Mode> Search<'_, M> {
         Candidate { mv, number, is_noisy, can_be_taken, history, base_reduction }
     }
 
-    /// Singular extension: searches the node without its table move. If nothing else comes near,
-    /// that move is extended. If something else beats beta too, the node ends here: a multi-cut.
-    #[inline(always)]
-    fn extension<N: NodeKind>(
-        &mut self,
-        node: &Node,
-        mv: Move,
-    ) -> Searched<ControlFlow<Score, i32>> {
-        let Query { ply, depth, window, expects_cut, excluded } = node.query;
-        let is_testable = M::IS_SELECTIVE
-            && !N::IS_ROOT
-            && depth >= singular_depth()
-            && Some(mv) == node.table_move
-            && excluded.is_none()
-            && (ply as i32) < LONGEST_STRETCH * self.root_depth;
-        let Some(entry) = node.entry.filter(|entry| {
-            is_testable
-                && entry.depth + SINGULAR_ENTRY_SLACK >= depth
-                && entry.bound.is_some_and(|bound| bound.is_lower())
-                && !score::is_decisive(entry.score)
-        }) else {
-            return Ok(Continue(0));
-        };
-
-        let target = entry.score - singular_margin(depth);
-        let query = Query {
-            depth: depth * singular_depth_percent() / 100 - 1,
-            window: Window::reaching(target),
-            excluded: Some(mv),
-            ..node.query
-        };
-        let others = self.search::<NonPv>(node.position, query)?;
-        Ok(if others < target {
-            let is_double = !N::IS_PV
-                && others < target - double_extension_margin()
-                && self.frames[ply].double_extensions < double_extension_limit();
-            Continue(1 + i32::from(is_double))
-        } else if !N::IS_PV && others >= window.beta && !score::is_decisive(others) {
-            Break(others)
-        } else if entry.score >= window.beta || expects_cut {
-            Continue(-negative_extension())
-        } else {
-            Continue(0)
-        })
-    }
-
     /// Principal variation search (PVS): a later move must first show, in a null window and at
     /// reduced depth, that it may beat alpha.
     #[inline(always)]
@@ -249,41 +186,6 @@ impl<M: Mode> Search<'_, M> {
             - when(child.in_check(), reduction_check())
             - when(Some(candidate.mv) == self.frames[ply].killer, reduction_killer())
     }
-}
-
-/// Late move, futility, history and exchange pruning. The first two rule out all later quiets too.
-#[inline(always)]
-fn is_hopeless(node: &Node, candidate: &Candidate, alpha: Score, picker: &mut Picker) -> bool {
-    let depth = node.query.depth;
-    let reduced_depth = (depth - 1 - candidate.base_reduction / PLY).max(0);
-    if candidate.number >= late_move_limit(depth, node.improving) {
-        picker.skip_quiets();
-    }
-    if !candidate.is_noisy {
-        let is_futile = node.evaluation.is_some_and(|value| {
-            reduced_depth <= futility_depth()
-                && value.corrected + futility_margin(reduced_depth) <= alpha
-                && !score::is_win(alpha)
-                && !node.position.checks_directly(candidate.mv)
-        });
-        if is_futile {
-            picker.skip_quiets();
-            return true;
-        }
-        if depth <= history_pruning_depth()
-            && candidate.history < -history_pruning_per_ply() * depth
-        {
-            return true;
-        }
-    }
-    let threshold = if candidate.is_noisy {
-        noisy_exchange_threshold(depth, candidate.history)
-    } else {
-        quiet_exchange_threshold(reduced_depth)
-    };
-    candidate.can_be_taken
-        && !picker.gave_good_noisy()
-        && !node.position.exchange_reaches(candidate.mv, threshold)
 }
 
 fn without_moves(node: &Node, draw: Score) -> Best {

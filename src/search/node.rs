@@ -68,3 +68,14 @@ pub struct StaticValue {
     /// The corrected value, or the table's score where that is known to be nearer the truth.
     pub estimate: Score,
 }
+
+/// A move whose turn has come.
+pub struct Candidate {
+    pub mv: Move,
+    /// Its place in the order, from 1.
+    pub number: i32,
+    pub is_noisy: bool,
+    pub can_be_taken: bool,
+    pub history: i32,
+    pub base_reduction: i32,
+}

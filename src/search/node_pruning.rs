@@ -1,13 +1,17 @@
 //! Ways to show that a non-PV node will reach beta without searching all its moves.
 
 use super::{
-    Score,
-    history::Arrival,
+    Bound, Score,
+    history::{Arrival, QuietContext},
     node::{Node, NonPv, Query, StaticValue},
     params::*,
-    score,
-    selectivity::{null_move_plies, null_move_threshold, reverse_futility_margin},
+    picker::Picker,
+    score::{self, Window},
+    selectivity::{
+        null_move_plies, null_move_threshold, probable_cut_surplus, reverse_futility_margin,
+    },
     state::{Mode, Search, Searched},
+    transposition::Entry,
 };
 
 impl<M: Mode> Search<'_, M> {
@@ -18,9 +22,12 @@ impl<M: Mode> Search<'_, M> {
         if node.query.excluded.is_some() || score::is_decisive(node.query.window.beta) {
             return Ok(None);
         }
-        match reverse_futility(node, value) {
-            Some(score) => Ok(Some(score)),
-            None => self.null_move(node, value),
+        if let Some(score) = reverse_futility(node, value) {
+            return Ok(Some(score));
+        }
+        match self.null_move(node, value)? {
+            None if node.query.depth >= probable_cut_depth() => self.probable_cut(node, value),
+            score => Ok(score),
         }
     }
 
@@ -61,6 +68,42 @@ impl<M: Mode> Search<'_, M> {
         }
         // A mate that follows a pass is not proven.
         Ok(Some(if score::is_win(score) { window.beta } else { score }))
+    }
+
+    /// ProbCut: a capture that beats beta by far in a shallow search will beat it in a deep one.
+    fn probable_cut(&mut self, node: &Node, value: StaticValue) -> Searched<Option<Score>> {
+        let (position, Query { ply, depth, window, expects_cut, .. }) = (node.position, node.query);
+        let surplus = probable_cut_surplus(node.improving);
+        let target = window.beta + surplus;
+        if node.entry.is_some_and(|entry| entry.bound.is_some() && entry.score < target) {
+            return Ok(None);
+        }
+        let raised = Window::reaching(target);
+        let reduced = (depth - probable_cut_reduction()).max(1);
+        let mut picker = Picker::all(position, node.table_move, None);
+        picker.restrict_to_exchanges(target - value.corrected);
+        while let Some(mv) = picker.next(self.history, &QuietContext::default()) {
+            let mut child = position.clone();
+            self.make_move(position, &mut child, mv, ply);
+            // Quiescence turns most of the captures down cheaply.
+            let mut score = -self.begin_quiescence::<NonPv>(&child, ply + 1, -raised)?;
+            if score >= target && reduced > 1 {
+                let query = node.query.child(reduced - 1, raised, !expects_cut);
+                score = -self.search::<NonPv>(&child, query)?;
+            }
+            if score >= target {
+                let entry = Entry {
+                    best_move: Some(mv),
+                    score,
+                    bound: Some(Bound::Lower),
+                    depth: reduced,
+                    ..Entry::evaluated(value.raw, node.was_on_pv)
+                };
+                self.task.table.store(position.key(), ply, entry);
+                return Ok(Some(if score::is_win(score) { score } else { score - surplus }));
+            }
+        }
+        Ok(None)
     }
 }
 

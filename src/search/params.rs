@@ -57,7 +57,7 @@ parameters! {
     aspiration_growth_percent = 45 in 15..=100;
 
     reverse_futility_depth = 9 in 0..=14;
-    reverse_futility_per_ply = 44 in 10..=100;
+    reverse_futility_per_ply = 50 in 10..=100;
     reverse_futility_per_ply_squared = 6 in 0..=14;
     reverse_futility_improving = 30 in 0..=100;
     reverse_futility_opponent_slipped = 22 in 0..=60;
@@ -75,6 +75,11 @@ parameters! {
     null_move_verification_depth = 14 in 8..=24;
     null_move_verification_percent = 75 in 40..=100;
 
+    probable_cut_depth = 4 in 3..=10;
+    probable_cut_margin = 160 in 80..=320;
+    probable_cut_improving = 30 in 0..=80;
+    probable_cut_reduction = 3 in 2..=6;
+
     internal_reduction_depth = 4 in 2..=10;
     hindsight_reduction = 3 in 1..=8;
 
@@ -85,8 +90,9 @@ parameters! {
     history_pruning_depth = 5 in 0..=8;
     history_pruning_per_ply = 2600 in 500..=6000;
     quiet_exchange_per_ply_squared = 22 in 5..=60;
-    noisy_exchange_per_ply = 90 in 30..=200;
+    noisy_exchange_per_ply = 102 in 30..=200;
     noisy_exchange_history = 28 in 0..=80;
+    quiescence_moves = 2 in 1..=8;
     quiescence_futility = 210 in 40..=400;
     quiescence_exchange = 30 in 0..=120;
     quiescence_widest_gap = 150 in 0..=1200;
@@ -98,9 +104,9 @@ parameters! {
     double_extension_margin = 10 in 0..=60;
     double_extension_limit = 8 in 0..=14;
 
-    reduction_base = 950 in 0..=1600;
+    reduction_base = 850 in 0..=1600;
     reduction_scale = 405 in 200..=700;
-    reduction_noisy = 1000 in 0..=2048;
+    reduction_noisy = 850 in 0..=2048;
     reduction_on_pv = 1300 in 0..=2048;
     reduction_expected_cut = 1400 in 0..=2560;
     reduction_not_improving = 750 in 0..=1536;
@@ -121,6 +127,7 @@ parameters! {
     history_malus_per_ply = 240 in 80..=400;
     history_malus_offset = 50 in 0..=80;
     history_malus_limit = 1050 in 500..=2048;
+    history_table_cutoff_percent = 70 in 0..=150;
     history_refutation_percent = 85 in 0..=150;
     history_evaluation_swing = 2 in 0..=12;
     history_evaluation_tempo = 30 in 0..=80;
@@ -130,9 +137,9 @@ parameters! {
     ordering_exchange_divisor = 40 in 15..=120;
 
     correction_rate_percent = 25 in 10..=100;
-    correction_pawn_weight = 50 in 0..=150;
-    correction_non_pawn_weight = 55 in 0..=150;
-    correction_continuation_weight = 50 in 0..=150;
+    correction_pawn_weight = 68 in 0..=150;
+    correction_non_pawn_weight = 72 in 0..=150;
+    correction_continuation_weight = 68 in 0..=150;
 
     vote_base = 12 in 1..=60;
 

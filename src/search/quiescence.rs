@@ -106,7 +106,14 @@ impl<M: Mode> Search<'_, M> {
             None => context.threats = position.layout().threats(),
         }
 
+        let mut number = 0;
         while let Some(mv) = picker.next(self.history, &context) {
+            number += 1;
+            // Late move pruning: if the best few captures fail, the others will too.
+            let is_late = M::IS_SELECTIVE && value.is_some() && number > quiescence_moves();
+            if is_late && !position.checks_directly(mv) {
+                break;
+            }
             self.task.table.prefetch(position.likely_key_after(mv));
             let mut child = position.clone();
             self.make_move(position, &mut child, mv, ply);

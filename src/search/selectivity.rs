@@ -25,6 +25,11 @@ pub fn null_move_plies(depth: i32, surplus: Score) -> i32 {
         + (surplus / null_move_surplus_per_ply()).min(null_move_surplus_plies())
 }
 
+/// How far above beta a shallow search must come to stand for a deep one.
+pub fn probable_cut_surplus(improving: bool) -> Score {
+    probable_cut_margin() - probable_cut_improving() * i32::from(improving)
+}
+
 /// Late move pruning (LMP): the number of moves after which the remaining quiet ones are skipped.
 pub fn late_move_limit(depth: i32, improving: bool) -> i32 {
     (late_move_base() + depth * depth) >> i32::from(!improving)

@@ -1,0 +1,66 @@
+//! Which move is searched deeper than the rest.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::{
+    Score,
+    node::{Node, NodeKind, NonPv, Query},
+    params::*,
+    score::{self, Window},
+    selectivity::singular_margin,
+    state::{Mode, Search, Searched},
+};
+use crate::chess::Move;
+
+/// A table entry may be this much shallower than the node and still suggest a singular move.
+const SINGULAR_ENTRY_SLACK: i32 = 3;
+/// Lines are extended only up to this many times the root's depth, so that each iteration ends.
+const LONGEST_STRETCH: i32 = 2;
+
+impl<M: Mode> Search<'_, M> {
+    /// Singular extension: searches the node without its table move. If nothing else comes near,
+    /// that move is extended. If something else beats beta too, the node ends here: a multi-cut.
+    #[inline(always)]
+    pub fn extension<N: NodeKind>(
+        &mut self,
+        node: &Node,
+        mv: Move,
+    ) -> Searched<ControlFlow<Score, i32>> {
+        let Query { ply, depth, window, expects_cut, excluded } = node.query;
+        let is_testable = M::IS_SELECTIVE
+            && !N::IS_ROOT
+            && depth >= singular_depth()
+            && Some(mv) == node.table_move
+            && excluded.is_none()
+            && (ply as i32) < LONGEST_STRETCH * self.root_depth;
+        let Some(entry) = node.entry.filter(|entry| {
+            is_testable
+                && entry.depth + SINGULAR_ENTRY_SLACK >= depth
+                && entry.bound.is_some_and(|bound| bound.is_lower())
+                && !score::is_decisive(entry.score)
+        }) else {
+            return Ok(Continue(0));
+        };
+
+        let target = entry.score - singular_margin(depth);
+        let query = Query {
+            depth: depth * singular_depth_percent() / 100 - 1,
+            window: Window::reaching(target),
+            excluded: Some(mv),
+            ..node.query
+        };
+        let others = self.search::<NonPv>(node.position, query)?;
+        Ok(if others < target {
+            let is_double = !N::IS_PV
+                && others < target - double_extension_margin()
+                && self.frames[ply].double_extensions < double_extension_limit();
+            Continue(1 + i32::from(is_double))
+        } else if !N::IS_PV && others >= window.beta && !score::is_decisive(others) {
+            Break(others)
+        } else if entry.score >= window.beta || expects_cut {
+            Continue(-negative_extension())
+        } else {
+            Continue(0)
+        })
+    }
+}
