@@ -4,7 +4,10 @@ use std::ops::{Index, IndexMut};
 
 use shakmaty::Bitboard;
 
-use super::{MAX_PLY, Score, history::Arrival};
+use super::{
+    MAX_PLY, Score,
+    history::{Arrival, QuietContext},
+};
 use crate::chess::{FIFTY_MOVE_PLIES, Game, Move, Position, move_key};
 
 /// What the nodes above and below need to know of one ply of the current line.
@@ -62,6 +65,11 @@ impl Frames {
         [self.before(ply, 1).arrival, self.before(ply, 2).arrival]
     }
 
+    #[inline(always)]
+    pub fn quiet_context(&self, position: &Position, ply: usize) -> QuietContext {
+        QuietContext { threats: position.layout().threats(), previous: self.previous_moves(ply) }
+    }
+
     /// From the side to move's last turn, or from the one before if it was in check.
     #[inline(always)]
     pub fn last_own_evaluation(&self, ply: usize) -> Option<Score> {
@@ -85,12 +93,18 @@ impl Frames {
         self.keys[child_index] = child.key();
     }
 
+    /// How many plies back a position may lie and still come again.
+    #[inline(always)]
+    fn reach(&self, position: &Position, ply: usize) -> usize {
+        (position.halfmoves() as usize).min(ROOT_KEY + ply - self[ply].repeatable_from)
+    }
+
     /// One recurrence within the tree is a draw, since whoever chose it can choose it again.
     /// Positions of the game itself must come a third time.
     #[inline(always)]
     pub fn is_repetition(&self, position: &Position, ply: usize) -> bool {
         let now = ROOT_KEY + ply;
-        let reach = (position.halfmoves() as usize).min(now - self[ply].repeatable_from);
+        let reach = self.reach(position, ply);
         let (mut distance, mut has_recurred) = (SHORTEST_RETURN + 1, false);
         while distance <= reach {
             if self.keys[now - distance] == position.key() {
@@ -108,8 +122,7 @@ impl Frames {
     #[inline(always)]
     pub fn can_repeat(&self, position: &Position, ply: usize) -> bool {
         let now = ROOT_KEY + ply;
-        let reach = (position.halfmoves() as usize).min(now - self[ply].repeatable_from);
-        let reach = reach.min(ply.saturating_sub(1));
+        let reach = self.reach(position, ply).min(ply.saturating_sub(1));
         let move_before = |at: usize| move_key(self.keys[at - 1], self.keys[at]);
         // The opponent's moves since then must have cancelled out.
         let (mut distance, mut theirs) = (SHORTEST_RETURN, move_before(now));

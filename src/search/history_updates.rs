@@ -60,8 +60,7 @@ impl<M: Mode> Search<'_, M> {
     /// TT cut-off bonus: a quiet move that cuts off through the table has worked once more.
     pub fn learn_from_table_cutoff(&mut self, position: &Position, query: &Query, mv: Move) {
         if !position.is_noisy(mv) {
-            let previous = self.frames.previous_moves(query.ply);
-            let context = QuietContext { threats: position.layout().threats(), previous };
+            let context = self.frames.quiet_context(position, query.ply);
             let bonus = history_bonus(query.depth) * history_table_cutoff_percent() / 100;
             self.history.update_quiet(position, &context, mv, bonus);
         }

@@ -32,10 +32,7 @@ impl<M: Mode> Search<'_, M> {
     pub fn search_moves<N: NodeKind>(&mut self, node: &Node) -> Searched<Best> {
         let (position, ply) = (node.position, node.query.ply);
         let mut window = node.query.window;
-        let context = QuietContext {
-            threats: position.layout().threats(),
-            previous: self.frames.previous_moves(ply),
-        };
+        let context = self.frames.quiet_context(position, ply);
         self.frames[ply].threats = context.threats;
         let mut picker = Picker::all(position, node.table_move, self.frames[ply].killer);
         let mut best = Best { score: -INFINITY, mv: None, is_searched: true };
