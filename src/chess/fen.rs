@@ -1,7 +1,7 @@
 //! Reading and writing FENs, as forgivingly as is safe.
 
 use shakmaty::{
-    CastlingMode, Chess, Color, EnPassantMode, PositionError, Setup,
+    CastlingMode, Chess, Color, EnPassantMode, Position as _, PositionError, Setup,
     fen::{Fen, ParseFenError},
 };
 
@@ -55,6 +55,13 @@ impl Position {
             Self::from_setup(setup, castling)
         };
         read().map_err(|cause| BadFen { fen: fen.to_owned(), cause })
+    }
+
+    /// With the same castling mode. shakmaty allows more men than the engine does.
+    pub fn from_chess(chess: &Chess) -> Result<Self, BadFen> {
+        let is_chess960 = chess.castles().mode().is_chess960();
+        let castling = if is_chess960 { Castling::Chess960 } else { Castling::Standard };
+        Self::from_fen(&Fen::from_position(chess, EnPassantMode::Always).to_string(), castling)
     }
 
     pub fn from_setup(setup: Setup, castling: Castling) -> Result<Self, FenError> {

@@ -20,7 +20,7 @@ pub mod testing;
 pub use diagram::Diagram;
 pub use fen::{BadFen, Castling, FenError};
 pub use game::Game;
-pub use generate::{Generator, MAX_MOVES, MoveSink, pawn_attacks, pawn_pushes};
+pub use generate::{Generator, MAX_MOVES, MoveList, MoveSink, pawn_attacks, pawn_pushes};
 pub use keys::move_key;
 pub use moves::Move;
 pub use notation::IllegalMove;

@@ -60,6 +60,12 @@ impl Position {
         }
     }
 
+    /// A move of shakmaty's, which may have been meant for another position.
+    pub fn admit(&self, mv: shakmaty::Move) -> Result<Move, IllegalMove> {
+        let legal = self.legal_moves().into_iter().find(|&legal| self.unpack(legal) == mv);
+        legal.ok_or_else(|| self.refuse(&mv.to_string(), "not a legal move"))
+    }
+
     fn refuse(&self, text: &str, problem: &'static str) -> IllegalMove {
         IllegalMove { text: text.to_owned(), problem, fen: self.fen() }
     }
@@ -75,8 +81,8 @@ impl Position {
 
     /// A line of legal moves with their numbers, such as `12... Nf6 13. e5`.
     pub fn numbered_san(&self, moves: &[Move]) -> String {
-        let (mut position, mut words) = (self.clone(), Vec::new());
-        for &mv in moves {
+        let mut words = Vec::new();
+        for (position, mv) in self.along(moves) {
             if position.turn().is_white() || words.is_empty() {
                 words.push(format!(
                     "{}{}",
@@ -85,7 +91,6 @@ impl Position {
                 ));
             }
             words.push(position.san(mv));
-            position = position.after(mv);
         }
         words.join(" ")
     }

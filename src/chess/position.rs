@@ -262,6 +262,13 @@ impl Position {
         moves.iter().fold(self.clone(), |position, &mv| position.after(mv))
     }
 
+    /// Each move of a legal line, with the position in which it is played.
+    pub fn along(&self, moves: &[Move]) -> impl Iterator<Item = (Self, Move)> {
+        moves.iter().scan(self.clone(), |position, &mv| {
+            Some((std::mem::replace(position, position.after(mv)), mv))
+        })
+    }
+
     /// Plays a move, given its changes. In place, to spare a second copy.
     #[inline(always)]
     pub fn play(&mut self, changes: &Changes) {

@@ -1,22 +1,19 @@
 //! `derakht analyse`
 
-use std::{
-    io::{self, Write},
-    time::Instant,
-};
+use std::io::{self, Write};
 
 use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::{
     common::{read_moves, read_position, stop_on_interrupt},
+    progress::note,
     search_args::{LimitArgs, OptionArgs, score_json},
 };
 use crate::{
-    chess::{Diagram, Game, Position},
-    engine::{ReportedScore, Request},
-    eval::Scale,
-    search::{Bound, Limits, Line, MAX_LINES, Observer, Progress, Signals},
+    Bound, Engine, Handle, Limits, Line, Report, Score,
+    chess::{Diagram, Position},
+    search::MAX_LINES,
 };
 
 /// Analyse a position, with a row for each depth
@@ -43,38 +40,47 @@ pub struct Args {
     options: OptionArgs,
 }
 
-pub fn run(args: &Args, out: &mut (dyn Write + Send)) -> Result<()> {
-    let mut game = Game::new(read_position(&args.fen.join(" "))?);
-    read_moves(game.position(), &args.moves.join(" "))?.into_iter().for_each(|mv| game.play(mv));
-    let position = game.position();
+pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
+    let start = read_position(&args.fen.join(" "))?;
+    let moves = read_moves(&start, &args.moves.join(" "))?;
     let mut engine = args.options.own_engine()?;
+    let unpacked: Vec<_> = start.along(&moves).map(|(position, mv)| position.unpack(mv)).collect();
+    engine.set_game(&start.chess(), &unpacked)?;
+    engine.set_option("Contempt", "0")?;
+    // Castling is spelt as the position needs, here as in every other command.
+    engine.set_option("UCI_Chess960", "false")?;
     if let Some(lines) = args.lines {
-        engine.set_option("MultiPV", lines.to_string().as_bytes())?;
+        engine.set_option("MultiPV", &lines.to_string())?;
     }
-    engine.set_option("Contempt", b"0")?;
-    let scale = engine.scale(position);
-    let signals = &*stop_on_interrupt()?;
-    let limits = args.limits.or(Limits::default());
-    let request =
-        Request { game: &game, limits, root_moves: &[], signals, stopwatch: &Instant::now() };
+    let (position, limits) = (start.after_line(&moves), args.limits.or(Limits::new()));
+    let write = if args.json { write_json } else { write_table };
+    write(out, &position, &mut engine, limits)
+}
 
-    if args.json {
-        let mut rows = JsonRows { position, scale, rows: Vec::new(), last_batch: 0 };
-        let outcome = engine.search(request, &mut rows);
-        let best_move = outcome.best.moves.first();
-        let analysis = json!({
-            "fen": position.fen(),
-            "best_move": best_move.map(|&mv| position.uci(mv)),
-            "best_move_san": best_move.map(|&mv| position.san(mv)),
-            "score": score_json(ReportedScore::new(outcome.best.score, scale)),
-            "depth": outcome.best.depth,
-            "nodes": outcome.nodes,
-            "lines": rows.rows[rows.last_batch..],
-            "iterations": rows.rows,
-        });
-        return Ok(writeln!(out, "{analysis:#}")?);
-    }
+/// Searches until a limit, Ctrl-C or a failure of `show`.
+fn search(
+    engine: &mut Engine,
+    limits: Limits,
+    mut show: impl FnMut(&Report) -> io::Result<()>,
+) -> Result<Report> {
+    let (handle, mut shown) = (Handle(stop_on_interrupt()?), Ok(()));
+    let watch = |report: &Report| {
+        if let Err(error) = show(report) {
+            shown = Err(error);
+            handle.stop();
+        }
+    };
+    let report = engine.think(limits).handle(&handle).on_progress(watch).play();
+    report.faults.iter().for_each(|fault| note(format_args!("warning: {fault}")));
+    Ok(shown.map(|()| report)?)
+}
 
+fn write_table(
+    out: &mut dyn Write,
+    position: &Position,
+    engine: &mut Engine,
+    limits: Limits,
+) -> Result<()> {
     let mover = position.turn().fold_wb("White", "Black");
     writeln!(out, "{}\n\n{}", Diagram::of(position), position.fen())?;
     if position.count_moves() == 0 {
@@ -83,82 +89,72 @@ pub fn run(args: &Args, out: &mut (dyn Write + Send)) -> Result<()> {
     }
     writeln!(out, "{mover} to move. Scores are in pawns, for {mover}.\n")?;
     writeln!(out, "depth    score        nodes  seconds  line")?;
-    let mut rows = TextRows { position, scale, out, signals, written: Ok(()) };
-    let best = engine.search(request, &mut rows).best;
-    rows.written?;
-    Ok(writeln!(
-        out,
-        "\nBest move: {} ({})",
-        position.san(best.moves[0]),
-        shown_score(&best, scale)
-    )?)
+    let report = search(engine, limits, |report| write_rows(out, report))?;
+    let best = report.best();
+    Ok(writeln!(out, "\nBest move: {} ({})", best.san()[0], shown_score(best))?)
 }
 
-fn shown_score(line: &Line, scale: Scale) -> String {
+fn write_rows(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+    let (nodes, seconds) = (report.nodes, report.elapsed.as_secs_f64());
+    report.lines.iter().enumerate().try_for_each(|(index, line)| {
+        let (depth, score, moves) = (line.depth, shown_score(line), line.numbered_san());
+        match index {
+            0 => writeln!(out, "{depth:>5} {score:>8} {nodes:>12} {seconds:>8.2}  {moves}"),
+            _ => writeln!(out, "{score:>14}{:24}{moves}", ""),
+        }
+    })
+}
+
+fn shown_score(line: &Line) -> String {
     let bound = match line.bound {
         Bound::Lower => "≥",
         Bound::Upper => "≤",
         Bound::Exact => "",
     };
-    match ReportedScore::new(line.score, scale) {
-        ReportedScore::Centipawns(0) => format!("{bound}0.00"),
-        ReportedScore::Centipawns(value) => format!("{bound}{:+.2}", f64::from(value) / 100.0),
-        ReportedScore::Mate(moves) => format!("{bound}#{moves}"),
+    match line.score {
+        Score::Centipawns(0) => format!("{bound}0.00"),
+        Score::Centipawns(value) => format!("{bound}{:+.2}", f64::from(value) / 100.0),
+        Score::Mate(moves) => format!("{bound}#{moves}"),
     }
 }
 
-struct TextRows<'a> {
-    position: &'a Position,
-    scale: Scale,
-    out: &'a mut (dyn Write + Send),
-    signals: &'a Signals,
-    written: io::Result<()>,
+fn write_json(
+    out: &mut dyn Write,
+    position: &Position,
+    engine: &mut Engine,
+    limits: Limits,
+) -> Result<()> {
+    let mut batches = Vec::new();
+    let report = search(engine, limits, |report| {
+        batches.push(json_rows(report));
+        Ok(())
+    })?;
+    let best = report.best();
+    let analysis = json!({
+        "fen": position.fen(),
+        "best_move": best.uci().first(),
+        "best_move_san": best.san().first(),
+        "score": score_json(best.score),
+        "depth": best.depth,
+        "nodes": report.nodes,
+        "lines": batches.last().unwrap_or(&Vec::new()),
+        "iterations": batches.concat(),
+    });
+    Ok(writeln!(out, "{analysis:#}")?)
 }
 
-impl Observer for TextRows<'_> {
-    fn lines(&mut self, progress: &Progress) {
-        let (nodes, seconds) = (progress.nodes, progress.elapsed.as_secs_f64());
-        for (index, line) in progress.lines.iter().enumerate() {
-            let (score, moves) =
-                (shown_score(line, self.scale), self.position.numbered_san(&line.moves));
-            let written = match index {
-                0 => writeln!(
-                    self.out,
-                    "{:>5} {score:>8} {nodes:>12} {seconds:>8.2}  {moves}",
-                    line.depth
-                ),
-                _ => writeln!(self.out, "{score:>14}{:24}{moves}", ""),
-            };
-            if written.is_err() {
-                self.written = written;
-                return self.signals.stop();
-            }
-        }
-    }
-}
-
-struct JsonRows<'a> {
-    position: &'a Position,
-    scale: Scale,
-    rows: Vec<Value>,
-    /// Where the rows of the latest iteration begin.
-    last_batch: usize,
-}
-
-impl Observer for JsonRows<'_> {
-    fn lines(&mut self, progress: &Progress) {
-        self.last_batch = self.rows.len();
-        self.rows.extend((1..).zip(progress.lines).map(|(rank, line)| {
-            json!({
-                "depth": line.depth,
-                "rank": rank,
-                "score": score_json(ReportedScore::new(line.score, self.scale)),
-                "exact": line.bound == Bound::Exact,
-                "nodes": progress.nodes,
-                "time_ms": progress.elapsed.as_millis() as u64,
-                "moves": line.moves.iter().map(|&mv| self.position.uci(mv)).collect::<Value>(),
-                "san": self.position.numbered_san(&line.moves),
-            })
-        }));
-    }
+fn json_rows(report: &Report) -> Vec<Value> {
+    let row = |(rank, line): (u32, &Line)| {
+        json!({
+            "depth": line.depth,
+            "rank": rank,
+            "score": score_json(line.score),
+            "exact": line.bound == Bound::Exact,
+            "nodes": report.nodes,
+            "time_ms": report.elapsed.as_millis() as u64,
+            "moves": line.uci(),
+            "san": line.numbered_san(),
+        })
+    };
+    (1..).zip(&report.lines).map(row).collect()
 }

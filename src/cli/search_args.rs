@@ -7,9 +7,9 @@ use clap::value_parser;
 use serde_json::{Value, json};
 
 use crate::{
+    Engine, Limits, Score,
     client::{Client, ClientError},
-    engine::{Engine, ReportedScore},
-    search::{Limits, MAX_DEPTH, Signals},
+    search::{MAX_DEPTH, Signals},
 };
 
 #[derive(clap::Args)]
@@ -27,11 +27,9 @@ pub struct LimitArgs {
 
 impl LimitArgs {
     pub fn or(&self, default: Limits) -> Limits {
-        let move_time =
-            self.movetime.map(|milliseconds| Duration::from_millis(milliseconds.into()));
-        let limits =
-            Limits { depth: self.depth, nodes: self.nodes, move_time, ..Limits::default() };
-        if limits == Limits::default() { default } else { limits }
+        let time = self.movetime.map(|milliseconds| Duration::from_millis(milliseconds.into()));
+        let limits = Limits { depth: self.depth, nodes: self.nodes, time, ..Limits::new() };
+        if limits == Limits::new() { default } else { limits }
     }
 }
 
@@ -55,8 +53,10 @@ impl OptionArgs {
     pub fn own_engine(&self) -> Result<Engine> {
         let mut engine = Engine::new()?;
         for (name, value) in &self.options {
-            engine.set_option(name, value.as_bytes())?;
+            engine.set_option(name, value)?;
         }
+        // A level may be put to the test, but a book would answer without a search.
+        engine.set_book(None)?;
         Ok(engine)
     }
 
@@ -78,9 +78,9 @@ impl ClientArgs {
     }
 }
 
-pub fn score_json(score: ReportedScore) -> Value {
+pub fn score_json(score: Score) -> Value {
     match score {
-        ReportedScore::Centipawns(value) => json!({ "cp": value }),
-        ReportedScore::Mate(moves) => json!({ "mate": moves }),
+        Score::Centipawns(value) => json!({ "cp": value }),
+        Score::Mate(moves) => json!({ "mate": moves }),
     }
 }

@@ -5,7 +5,6 @@ use std::{
     io::Write,
     path::PathBuf,
     sync::{
-        Arc,
         atomic::{AtomicUsize, Ordering::Relaxed},
         mpsc,
     },
@@ -22,7 +21,7 @@ use super::{
     unread::Unread,
 };
 use crate::{
-    search::{Limits, Signals},
+    Handle, Limits,
     suite::{Answer, Attempt, Problem, Solver, Summary},
 };
 
@@ -59,8 +58,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         }
     }
     let unread = Unread::report(&args.file, &errors, problems.len())?;
-    let limits =
-        args.limits.or(Limits { move_time: Some(Duration::from_secs(1)), ..Limits::default() });
+    let limits = args.limits.or(Limits::new().time(Duration::from_secs(1)));
     let table = suite_report::Table::new(&problems);
 
     let progress = Progress::new(problems.len() as u64, "positions");
@@ -94,15 +92,15 @@ fn solve_all<'a>(
     limits: Limits,
     mut each: impl FnMut(Attempt<'a>) -> Result<()>,
 ) -> Result<()> {
-    let (signals, next) = (stop_on_interrupt()?, AtomicUsize::new(0));
+    let (handle, next) = (Handle(stop_on_interrupt()?), AtomicUsize::new(0));
     let (sender, answers) = mpsc::channel::<Result<(usize, Answer)>>();
     let work = |sender: &mpsc::Sender<_>| -> Result<()> {
-        let mut solver = start_solver(args, &signals)?;
+        let mut solver = start_solver(args, &handle)?;
         while let index = next.fetch_add(1, Relaxed)
             && let Some(problem) = problems.get(index)
         {
             let mate = problem.mate.and_then(|moves| moves.try_into().ok());
-            let answer = (solver.solve(&problem.position, Limits { mate, ..limits }, &signals))
+            let answer = (solver.solve(&problem.position, Limits { mate, ..limits }, &handle))
                 .with_context(|| {
                     format!("the engine failed at {}", crate::text::excerpt(&problem.id))
                 })?;
@@ -123,8 +121,8 @@ fn solve_all<'a>(
             }
             Ok(())
         });
-        let was_interrupted = signals.is_stopped();
-        signals.stop();
+        let was_interrupted = handle.is_stopped();
+        handle.stop();
         anyhow::ensure!(
             !was_interrupted,
             "interrupted after {due} of {} positions",
@@ -134,12 +132,12 @@ fn solve_all<'a>(
     })
 }
 
-fn start_solver(args: &Args, signals: &Arc<Signals>) -> Result<Solver> {
+fn start_solver(args: &Args, handle: &Handle) -> Result<Solver> {
     let Some(path) = &args.engine else {
         return Ok(Solver::Own(Box::new(args.options.own_engine()?)));
     };
     let start = || {
-        let mut client = args.client.start(path, signals.clone())?;
+        let mut client = args.client.start(path, handle.0.clone())?;
         args.options.apply_to(&mut client).map(|()| Solver::Other(Box::new(client)))
     };
     start().with_context(|| format!("cannot use the engine {}", path.display()))

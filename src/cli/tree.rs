@@ -212,10 +212,9 @@ fn compare<G: Shown>(
 
 fn engine_nodes(position: &Position, depth: u32, signals: &Signals) -> Result<u64> {
     let limits = Limits { depth: Some(depth), ..Limits::default() };
-    let (game, stopwatch) = (&Game::new(position.clone()), &Instant::now());
-    let nodes = Engine::new()?
-        .search(Request { game, limits, root_moves: &[], signals, stopwatch }, &mut ())
-        .nodes;
+    let (game, started) = (Game::new(position.clone()), Instant::now());
+    let nodes =
+        Engine::new()?.search(Request::new(&game, limits, signals, &started), &mut ()).nodes;
     ensure!(!signals.is_stopped(), "interrupted");
     Ok(nodes)
 }

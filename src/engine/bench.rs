@@ -43,15 +43,11 @@ impl Engine {
             let position =
                 Position::from_fen(fen, Castling::Detect).expect("a valid bench position");
             self.new_game();
-            let started = Instant::now();
-            let request = Request {
-                game: &Game::new(position),
-                limits: Limits { depth: Some(depth), ..Limits::default() },
-                root_moves: &[],
-                signals: &Signals::default(),
-                stopwatch: &started,
-            };
-            total.nodes += self.search(request, &mut ()).nodes;
+            let (started, signals) = (Instant::now(), Signals::default());
+            let (game, limits) =
+                (Game::new(position), Limits { depth: Some(depth), ..Limits::default() });
+            total.nodes +=
+                self.search(Request::new(&game, limits, &signals, &started), &mut ()).nodes;
             total.elapsed += started.elapsed();
         }
         total

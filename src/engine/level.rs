@@ -107,10 +107,10 @@ impl Engine {
     pub(super) fn play_at_level(
         &mut self,
         request: Request,
-        observer: &mut (dyn Observer + Send),
+        observer: &mut dyn Observer,
     ) -> Outcome {
         let (level, manner) =
-            (Level::in_position(self.settings.elo, request.game.position()), self.manner());
+            (Level::in_position(self.settings.elo, request.game.position()), self.manner(request));
         if self.rng.f64() < level.carelessness {
             let chosen = Some(self.move_at_a_glance(request, level));
             return self.run(

@@ -11,9 +11,7 @@ mod settings;
 #[cfg(feature = "spsa")]
 pub mod spsa;
 
-use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
-
-pub use options::{OPTIONS, OptionError};
+pub use options::{OPTIONS, OptionError, Refusal};
 pub use reported::{Chances, ReportedScore};
 pub use settings::Settings;
 
@@ -21,8 +19,8 @@ use crate::{
     chess::{Game, Move, Position},
     eval::{Evaluation, Scale},
     search::{
-        Limits, Observer, OutOfMemory, Outcome, RootMoves, STACK_BYTES, Signals, Stopwatch,
-        Tablebases, Task, Team, Totals, TranspositionTable,
+        Limits, Observer, OutOfMemory, Outcome, RootMoves, Signals, Stopwatch, Tablebases, Task,
+        Team, Totals, TranspositionTable,
     },
 };
 
@@ -30,23 +28,29 @@ pub const MAX_THREADS: usize = 1024;
 /// A book move is searched just enough for a score and a move to ponder on.
 const BOOK_MOVE_DEPTH: u32 = 4;
 
-#[derive(Debug, thiserror::Error)]
-pub enum ResourceError {
-    #[error(transparent)]
-    Memory(#[from] OutOfMemory),
-    #[error("the threads cannot be started: {0}")]
-    Threads(#[from] ThreadPoolBuildError),
-}
-
 /// One search, as it is asked of the engine.
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub game: &'a Game,
     pub limits: Limits,
+    /// In place of the option `MultiPV`.
+    pub lines: Option<usize>,
     /// Restricts the root to these moves, unless none of them is legal.
     pub root_moves: &'a [Move],
     pub signals: &'a Signals,
     pub stopwatch: &'a dyn Stopwatch,
+}
+
+impl<'a> Request<'a> {
+    /// For any root move, and as many lines as the options say.
+    pub fn new(
+        game: &'a Game,
+        limits: Limits,
+        signals: &'a Signals,
+        stopwatch: &'a dyn Stopwatch,
+    ) -> Self {
+        Self { game, limits, lines: None, root_moves: &[], signals, stopwatch }
+    }
 }
 
 /// How one search departs from plain analysis.
@@ -65,8 +69,6 @@ pub struct Engine {
     settings: Settings,
     table: TranspositionTable,
     tablebases: Tablebases,
-    /// Has a stack that is deep enough, which the caller's may not be.
-    leaders_thread: ThreadPool,
     team: Team,
     /// Whether table and team hold nothing from any search, so that clearing can be skipped.
     is_fresh: bool,
@@ -76,15 +78,11 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new() -> Result<Self, ResourceError> {
+    pub fn new() -> Result<Self, OutOfMemory> {
         let settings = Settings::default();
         Ok(Self {
             table: TranspositionTable::new(settings.hash_mebibytes)?,
             tablebases: Tablebases::default(),
-            leaders_thread: ThreadPoolBuilder::new()
-                .num_threads(1)
-                .stack_size(STACK_BYTES)
-                .build()?,
             team: Team::new(1, &settings.evaluation())?,
             is_fresh: true,
             book: None,
@@ -111,33 +109,37 @@ impl Engine {
     }
 
     /// At full strength and without contempt, whatever the options for play say.
-    pub fn analyse(&mut self, request: Request, observer: &mut (dyn Observer + Send)) -> Outcome {
-        self.run(request, Manner { contempt: 0, is_full_strength: true, ..self.manner() }, observer)
+    pub fn analyse(&mut self, request: Request, observer: &mut dyn Observer) -> Outcome {
+        self.run(
+            request,
+            Manner { contempt: 0, is_full_strength: true, ..self.manner(request) },
+            observer,
+        )
     }
 
     /// At the level and with the contempt that the options set.
-    pub fn search(&mut self, request: Request, observer: &mut (dyn Observer + Send)) -> Outcome {
+    pub fn search(&mut self, request: Request, observer: &mut dyn Observer) -> Outcome {
         if self.is_analysis(request) {
             self.analyse(request, observer)
         } else if self.settings.limits_strength && request.game.position().count_moves() > 0 {
             self.play_at_level(request, observer)
         } else {
-            self.run(request, self.manner(), observer)
+            self.run(request, self.manner(request), observer)
         }
     }
 
     /// As [`Self::search`], but from the book if the options ask for that and it has a move.
-    pub fn play(&mut self, request: Request, observer: &mut (dyn Observer + Send)) -> Outcome {
+    pub fn play(&mut self, request: Request, observer: &mut dyn Observer) -> Outcome {
         let is_open =
             self.settings.uses_book && request.root_moves.is_empty() && !self.is_analysis(request);
         let book = self.book.as_ref().filter(|_| is_open);
         match book.map_or(Ok(None), |book| book.choose(request.game, &mut self.rng)) {
             Ok(None) => {}
             Ok(chosen) => {
-                observer.remark(format_args!("book move"));
+                observer.book_move();
                 let depth = Some(request.limits.depth.unwrap_or(u32::MAX).min(BOOK_MOVE_DEPTH));
                 let request = Request { limits: Limits { depth, ..request.limits }, ..request };
-                return self.run(request, Manner { chosen, ..self.manner() }, observer);
+                return self.run(request, Manner { chosen, ..self.manner(request) }, observer);
             }
             Err(error) => observer.fault(format_args!("BookFile cannot be used: {error}")),
         }
@@ -148,8 +150,9 @@ impl Engine {
         self.settings.is_analysing || request.limits.mate.is_some()
     }
 
-    fn manner(&self) -> Manner {
-        let Settings { lines, contempt, limits_strength, .. } = self.settings;
+    fn manner(&self, request: Request) -> Manner {
+        let Settings { contempt, limits_strength, .. } = self.settings;
+        let lines = request.lines.unwrap_or(self.settings.lines);
         Manner { lines, chosen: None, contempt, is_full_strength: !limits_strength }
     }
 
@@ -157,7 +160,7 @@ impl Engine {
         &mut self,
         request: Request,
         Manner { lines, chosen, contempt, is_full_strength }: Manner,
-        observer: &mut (dyn Observer + Send),
+        observer: &mut dyn Observer,
     ) -> Outcome {
         let position = request.game.position();
         let tablebases =
@@ -182,20 +185,20 @@ impl Engine {
             totals: &Totals::default(),
         };
         let threads = if is_full_strength { self.team.threads() } else { 1 };
-        let outcome = self.leaders_thread.install(|| self.team.search(threads, task, observer));
+        let outcome = self.team.search(threads, task, observer);
         self.tablebases.take_failure().inspect(|failure| observer.fault(format_args!("{failure}")));
         outcome
     }
 
     /// On failure, the engine stays as it was. The same holds for the other setters.
-    pub fn set_threads(&mut self, count: usize) -> Result<(), ResourceError> {
+    pub fn set_threads(&mut self, count: usize) -> Result<(), OutOfMemory> {
         if count != self.team.threads() {
             self.team = Team::new(count, &self.settings.evaluation())?;
         }
         Ok(())
     }
 
-    pub fn set_hash(&mut self, mebibytes: usize) -> Result<(), ResourceError> {
+    pub fn set_hash(&mut self, mebibytes: usize) -> Result<(), OutOfMemory> {
         if mebibytes != self.settings.hash_mebibytes {
             self.table.resize(mebibytes)?;
             self.settings.hash_mebibytes = mebibytes;
@@ -203,7 +206,7 @@ impl Engine {
         Ok(())
     }
 
-    pub fn set_evaluation(&mut self, evaluation: &Evaluation) -> Result<(), ResourceError> {
+    pub fn set_evaluation(&mut self, evaluation: &Evaluation) -> Result<(), OutOfMemory> {
         if *evaluation != self.settings.evaluation() {
             self.team = Team::new(self.team.threads(), evaluation)?;
             // The table holds the old evaluation's values.
@@ -214,5 +217,52 @@ impl Engine {
             self.settings.network = network.clone();
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{
+        collections::HashMap,
+        sync::Mutex,
+        thread::{self, ThreadId},
+        time::Duration,
+    };
+
+    use super::*;
+    use crate::{chess::testing::game, search::score};
+
+    const THREADS: usize = 3;
+
+    /// Stops a search once every thread has looked at the time often enough to have searched.
+    #[derive(Default)]
+    struct RollCall(Mutex<HashMap<ThreadId, u32>>, Signals);
+
+    impl Stopwatch for RollCall {
+        fn elapsed(&self) -> Duration {
+            let mut looks = self.0.lock().unwrap();
+            *looks.entry(thread::current().id()).or_default() += 1;
+            if looks.values().filter(|&&count| count > 100).count() == THREADS {
+                self.1.stop();
+            }
+            Duration::ZERO
+        }
+    }
+
+    #[test]
+    fn all_threads_search_and_agree_on_a_forced_mate() {
+        let (mut engine, roll) = (Engine::new().unwrap(), RollCall::default());
+        engine.set_option("Threads", THREADS.to_string().as_bytes()).unwrap();
+        let game = game("r2r2k1/5ppp/8/8/8/4R3/4RPPP/4R1K1 w - -", "");
+        let limits =
+            Limits { nodes: Some(5_000_000), move_time: Some(Duration::MAX), ..Limits::default() };
+        // A second line has no mate, so no thread runs out of work.
+        let request = Request { lines: Some(2), ..Request::new(&game, limits, &roll.1, &roll) };
+        let best = engine.search(request, &mut ()).best;
+        assert!(roll.1.is_stopped());
+        assert_eq!(
+            (game.position().san(best.moves[0]).as_str(), best.score),
+            ("Re8+", score::mate_in(5))
+        );
     }
 }

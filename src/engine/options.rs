@@ -3,7 +3,7 @@
 use std::{fmt, sync::Arc, time::Duration};
 
 use super::{
-    Engine, MAX_THREADS, ResourceError,
+    Engine, MAX_THREADS,
     book::{Book, BookError},
     level, paths,
     settings::{DEFAULT_ELO, DEFAULT_HASH_MEBIBYTES, DEFAULT_OVERHEAD_MILLISECONDS},
@@ -13,7 +13,7 @@ use crate::{
         Evaluation,
         nnue::{Network, NetworkError},
     },
-    search::{MAX_LINES, MAX_TABLEBASE_MEN, Tablebases},
+    search::{MAX_LINES, MAX_TABLEBASE_MEN, OutOfMemory, Tablebases},
     text::{decode, excerpt},
 };
 
@@ -42,7 +42,7 @@ pub enum Refusal {
     #[error("it must be {}", .0.join(" or "))]
     Choice(&'static [&'static str]),
     #[error(transparent)]
-    Resource(#[from] ResourceError),
+    Memory(#[from] OutOfMemory),
     #[error("{0}; the previous network stays")]
     Network(#[from] NetworkError),
     #[error("{0}; the engine will search instead")]
@@ -55,7 +55,7 @@ impl Refusal {
     }
 }
 
-type Applied = Result<(), ResourceError>;
+type Applied = Result<(), OutOfMemory>;
 /// May have something to tell the user.
 type PathApplied = Result<Option<String>, OptionError>;
 

@@ -60,16 +60,19 @@ impl fmt::Display for ReportedScore {
     }
 }
 
-/// The side to move's chances, in thousandths.
+/// The side to move's chances in thousandths, between players as strong as the engine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Chances {
+    /// Of a win.
     pub win: u32,
+    /// Of a draw.
     pub draw: u32,
+    /// Of a loss.
     pub loss: u32,
 }
 
 impl Chances {
-    pub fn new(score: Score, scale: Scale) -> Self {
+    pub(crate) fn new(score: Score, scale: Scale) -> Self {
         let [win, loss] =
             [score, -score].map(|score| (1000.0 * scale.win_chance(score)).round() as u32);
         Self { win, draw: 1000 - win - loss, loss }

@@ -21,6 +21,13 @@ pub enum Evaluation {
 }
 
 impl Evaluation {
+    /// The value of a lone position, for the side to move.
+    pub fn of(&self, position: &Position) -> i32 {
+        let mut evaluator = Evaluator::new(self, 1);
+        evaluator.set_root(position);
+        evaluator.evaluate(0, position)
+    }
+
     /// What its scores mean in a position.
     pub fn scale(&self, position: &Position) -> Scale {
         let model = match self {

@@ -2,14 +2,20 @@
 
 use std::{
     ffi::OsString,
-    fs::{self, File, TryLockError},
+    fs::{self, File},
     io::{self, Read, Write},
     path::{Path, PathBuf},
+    thread,
+    time::{Duration, Instant},
 };
 
 use tempfile::NamedTempFile;
 
+use super::claim::{claim, is_claimed, taken};
+
 const UNFINISHED: &str = ".unfinished";
+const LONGEST_READING: Duration = Duration::from_secs(10);
+const PAUSE: Duration = Duration::from_millis(5);
 
 #[derive(Clone, Copy)]
 pub struct Kind {
@@ -43,13 +49,14 @@ impl Output {
 
     pub fn replace(&self, bytes: &[u8]) -> Result<(), OutputError> {
         self.at_target(|target| {
-            let draft = draft(target)?;
+            let mut draft = draft(target)?;
             if let Ok(old) = target.metadata() {
                 draft.as_file().set_permissions(old.permissions())?;
             }
             draft.as_file().write_all(bytes)?;
             draft.as_file().sync_all()?;
-            draft.persist(target)?;
+            rename_over(draft.path(), target)?;
+            draft.disable_cleanup(true);
             Ok(())
         })
     }
@@ -74,12 +81,21 @@ impl Output {
         (&file).take(beginning.len() as u64).read_to_end(&mut found)?;
         match &found[..] {
             // A file of games is empty until the first one ends.
-            [] if matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)) => {
-                Err(io::Error::other("another run is writing it"))
-            }
+            [] if is_claimed(&self.path) == Some(true) => Err(taken()),
             [] => Ok(()),
             found if found == beginning => Ok(()),
             _ => Err(io::Error::other(format!("it is not {name}, and would be overwritten"))),
+        }
+    }
+}
+
+/// Windows may refuse while a reader has the target open, so a brief one is waited for.
+fn rename_over(draft: &Path, target: &Path) -> io::Result<()> {
+    let began = Instant::now();
+    loop {
+        match fs::rename(draft, target) {
+            Err(_) if cfg!(windows) && began.elapsed() < LONGEST_READING => thread::sleep(PAUSE),
+            renamed => return renamed,
         }
     }
 }
@@ -100,14 +116,16 @@ fn draft_prefix(target: &Path) -> OsString {
     [".".as_ref(), target.file_name().unwrap_or_default(), ".".as_ref()].into_iter().collect()
 }
 
-/// A new file beside the target. Its lock tells it from one that a killed run has left.
+/// A new file beside the target. Its claim tells it from one that a killed run has left.
 fn draft(target: &Path) -> io::Result<NamedTempFile> {
     // Created by hand, so that it gets ordinary permissions and not a secret's.
-    let draft = (tempfile::Builder::new().prefix(&draft_prefix(target)).suffix(UNFINISHED))
-        .make_in(folder_of(target), |path| File::create_new(path))?;
-    // Where there are no locks, no draft is ever taken for a leftover.
-    let _ = draft.as_file().try_lock();
-    Ok(draft)
+    let create = |path: &Path| {
+        File::create_new(path)?;
+        // Where there are no locks, no draft is ever taken for a leftover.
+        claim(path, &mut File::options()).or_else(|_| File::options().write(true).open(path))
+    };
+    (tempfile::Builder::new().prefix(&draft_prefix(target)).suffix(UNFINISHED))
+        .make_in(folder_of(target), create)
 }
 
 /// A leftover that cannot be removed does no harm, so failures are passed over.
@@ -117,7 +135,7 @@ fn clear_leftovers(target: &Path) {
         let name = entry.file_name().into_encoded_bytes();
         if name.starts_with(prefix.as_encoded_bytes())
             && name.ends_with(UNFINISHED.as_bytes())
-            && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
+            && is_claimed(&entry.path()) == Some(false)
         {
             let _ = fs::remove_file(entry.path());
         }
@@ -154,9 +172,22 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("file");
         let output = Output::new(&path, NOTE).unwrap();
-        let taken = File::create(&path).unwrap();
-        taken.lock().unwrap();
+        let _taken = claim(&path, File::options().create(true)).unwrap();
         assert!(output.replace(b"note:").is_err());
+    }
+
+    #[test]
+    fn a_file_is_replaced_under_a_reader_who_sees_it_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("file");
+        write(&path, b"note: 0").unwrap();
+        thread::scope(|scope| {
+            let writer = scope.spawn(|| (0..30).try_for_each(|_| write(&path, b"note: 1")));
+            while !writer.is_finished() {
+                assert!(fs::read(&path).ok().is_none_or(|bytes| bytes.len() == 7));
+            }
+            assert_eq!(writer.join().unwrap(), Ok(()));
+        });
     }
 
     #[test]

@@ -47,6 +47,7 @@
 //! ```
 
 pub(crate) mod complexity;
+#[cfg(feature = "cli")]
 pub(crate) mod drawing;
 pub(crate) mod games;
 pub(crate) mod searches;

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, ByRole, attacks};
 
 use super::{MAX_DEPTH, OutOfMemory, Variation};
-use crate::chess::{FIFTY_MOVE_PLIES, Game, MAX_MOVES, Move, Position};
+use crate::chess::{FIFTY_MOVE_PLIES, Game, MAX_MOVES, Move, MoveList, Position};
 
 /// The longest mate, in moves, whose line fits a variation.
 pub const LONGEST_MATE: u32 = MAX_DEPTH as u32 / 2;
@@ -143,23 +143,7 @@ impl<'a> Prover<'a> {
         moves: u32,
         is_allowed: impl Fn(Move) -> bool,
     ) -> Result<Option<Move>, Paused> {
-        let checks = Checks::new(position);
-        let mut attacks = ArrayVec::<_, MAX_MOVES>::new();
-        // The last move must give check.
-        for mv in position
-            .legal_moves()
-            .into_iter()
-            .filter(|&mv| is_allowed(mv) && (moves > 1 || checks.may_give(position, mv)))
-        {
-            // Far from the leaves it pays to try first the moves that leave the fewest defences.
-            let freedom = match moves {
-                ..=2 => usize::from(!checks.may_give(position, mv)),
-                _ => self.make(position, mv)?.count_moves(),
-            };
-            attacks.push((freedom, Reverse(*self.successes(position, mv)), mv.bits()));
-        }
-        attacks.sort_unstable();
-        for mv in attacks.into_iter().map(|(.., bits)| Move::from_bits(bits)) {
+        for &mv in &self.order_attacks(position, moves, is_allowed)? {
             let after = self.make(position, mv)?;
             let is_won = match after.count_moves() {
                 0 => after.in_check(),
@@ -179,15 +163,7 @@ impl<'a> Prover<'a> {
 
     /// A reply after which there is no mate in `moves`.
     fn find_defence(&mut self, position: &Position, moves: u32) -> Result<Option<Move>, Paused> {
-        let (checks, last) = (Checks::new(position), self.proofs.last_defence[moves as usize]);
-        let mut defences = ArrayVec::<_, MAX_MOVES>::new();
-        for mv in position.legal_moves() {
-            // A check leaves the attacker few moves, so it is cheap to try even when it fails.
-            let order = (checks.may_give(position, mv), position.gain(mv), Some(mv) == last);
-            defences.push((Reverse((order, *self.successes(position, mv))), mv.bits()));
-        }
-        defences.sort_unstable();
-        for mv in defences.into_iter().map(|(_, bits)| Move::from_bits(bits)) {
+        for &mv in &self.order_defences(position, moves) {
             let after = self.make(position, mv)?;
             if self.find_mate(&after, moves)?.is_none() {
                 self.proofs.last_defence[moves as usize] = Some(mv);
@@ -196,6 +172,46 @@ impl<'a> Prover<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// Never inlined, so that the large list for sorting is off the stack before the recursion.
+    #[inline(never)]
+    fn order_attacks(
+        &mut self,
+        position: &Position,
+        moves: u32,
+        is_allowed: impl Fn(Move) -> bool,
+    ) -> Result<MoveList, Paused> {
+        let checks = Checks::new(position);
+        let mut attacks = ArrayVec::<_, MAX_MOVES>::new();
+        // The last move must give check.
+        for mv in position
+            .legal_moves()
+            .into_iter()
+            .filter(|&mv| is_allowed(mv) && (moves > 1 || checks.may_give(position, mv)))
+        {
+            // Far from the leaves it pays to try first the moves that leave the fewest defences.
+            let freedom = match moves {
+                ..=2 => usize::from(!checks.may_give(position, mv)),
+                _ => self.make(position, mv)?.count_moves(),
+            };
+            attacks.push((freedom, Reverse(*self.successes(position, mv)), mv.bits()));
+        }
+        attacks.sort_unstable();
+        Ok(attacks.iter().map(|&(.., bits)| Move::from_bits(bits)).collect())
+    }
+
+    #[inline(never)]
+    fn order_defences(&mut self, position: &Position, moves: u32) -> MoveList {
+        let (checks, last) = (Checks::new(position), self.proofs.last_defence[moves as usize]);
+        let mut defences = ArrayVec::<_, MAX_MOVES>::new();
+        for mv in position.legal_moves() {
+            // A check leaves the attacker few moves, so it is cheap to try even when it fails.
+            let order = (checks.may_give(position, mv), position.gain(mv), Some(mv) == last);
+            defences.push((Reverse((order, *self.successes(position, mv))), mv.bits()));
+        }
+        defences.sort_unstable();
+        defences.iter().map(|&(_, bits)| Move::from_bits(bits)).collect()
     }
 
     fn make(&mut self, position: &Position, mv: Move) -> Result<Position, Paused> {

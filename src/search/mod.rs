@@ -28,6 +28,7 @@ pub mod score;
 mod searcher;
 mod selectivity;
 mod showing;
+mod stack;
 mod state;
 mod steps;
 mod tablebase;
@@ -54,7 +55,7 @@ pub use transposition::TranspositionTable;
 pub const MAX_PLY: usize = 128;
 pub const MAX_DEPTH: i32 = MAX_PLY as i32 - 8;
 pub const MAX_LINES: usize = 256;
-/// For any thread that searches: the deepest line fits many times over, in a debug build too.
+/// For the threads that we start. The deepest search or count fits many times over.
 pub const STACK_BYTES: usize = 16 << 20;
 
 #[cfg(test)]

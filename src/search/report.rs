@@ -46,6 +46,9 @@ pub trait Observer {
     /// A long iteration has found the score outside its aspiration window.
     fn bound(&mut self, _progress: &Progress) {}
 
+    /// The book has chosen the move, and the search that follows only scores it.
+    fn book_move(&mut self) {}
+
     /// Something that the user should know.
     fn remark(&mut self, _message: std::fmt::Arguments) {}
 

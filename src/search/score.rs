@@ -76,20 +76,21 @@ pub enum Bound {
     Upper = 1,
     /// The true value is at least the score.
     Lower = 2,
+    /// The score is the value.
     Exact = 3,
 }
 
 impl Bound {
-    pub fn is_lower(self) -> bool {
+    pub(crate) fn is_lower(self) -> bool {
         self != Self::Upper
     }
 
-    pub fn is_upper(self) -> bool {
+    pub(crate) fn is_upper(self) -> bool {
         self != Self::Lower
     }
 
     /// Whether `score` with this bound says on which side of `threshold` the true value lies.
-    pub fn settles(self, score: Score, threshold: Score) -> bool {
+    pub(crate) fn settles(self, score: Score, threshold: Score) -> bool {
         if score >= threshold { self.is_lower() } else { self.is_upper() }
     }
 }

@@ -14,6 +14,7 @@ use super::{
     memory::{OutOfMemory, zeroed_box},
     proving::Promise,
     report::Variation,
+    stack::StackMark,
     state::{Lines, Mode, Proving, Search, Selective},
     time::Budget,
 };
@@ -104,6 +105,7 @@ impl Searcher {
             evaluator: &mut self.evaluator,
             variations: &mut self.variations,
             frames: Frames::new(task.game),
+            stack: StackMark::here(),
             root_moves: task.root_moves.clone(),
             root_hint: None,
             root_best: None,

@@ -4,7 +4,7 @@ use std::{marker::PhantomData, sync::atomic::Ordering::Relaxed, time::Duration};
 
 use super::{
     Line, MAX_PLY, Observer, RootMoves, Tablebases, Task, corrections::Corrections, frames::Frames,
-    history::History, mate::Proofs, report::Variation, time::Budget,
+    history::History, mate::Proofs, report::Variation, stack::StackMark, time::Budget,
 };
 use crate::{chess::Move, eval::Evaluator};
 
@@ -72,6 +72,7 @@ pub struct Search<'a, M> {
     /// The best line found from each ply.
     pub variations: &'a mut [Variation; MAX_PLY + 1],
     pub frames: Frames,
+    pub stack: StackMark,
     pub root_moves: RootMoves,
     /// The move that the root tries first.
     pub root_hint: Option<Move>,

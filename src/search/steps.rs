@@ -56,7 +56,7 @@ impl<M: Mode> Search<'_, M> {
             || (!M::IS_SELECTIVE && position.is_stalemate())
         {
             Some(self.draw_score(ply))
-        } else if ply >= MAX_PLY - 1 {
+        } else if ply >= MAX_PLY - 1 || self.stack.is_far_behind() {
             Some(self.evaluate(position, ply, None).map_or(DRAW, |value| value.corrected))
         } else {
             None

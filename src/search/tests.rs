@@ -149,6 +149,70 @@ fn move_time_ends_the_search_unless_it_ponders() {
     assert_eq!(rig.search(&game(START, ""), limits, &mut ()).nodes, 100_000);
 }
 
+fn on_clock(seconds: u64) -> (Limits, [u128; 2]) {
+    let clock = GameClock { remaining: Duration::from_secs(seconds), ..GameClock::default() };
+    let time::Budget { soft, hard } = time::Budget::new(clock);
+    (Limits { clock: Some(clock), ..Limits::default() }, [soft.as_millis(), hard.as_millis()])
+}
+
+#[test]
+fn the_soft_limit_ends_a_search_between_iterations() {
+    let (limits, [soft, hard]) = on_clock(3);
+    let mut rig = Rig::new(&Evaluation::Heuristic);
+    let timed = rig.search(&game(START, ""), limits, &mut ());
+    assert!((soft / 3..hard).contains(&rig.ticks.elapsed().as_millis()));
+    let limits = Limits { depth: Some(timed.best.depth as u32), ..Limits::default() };
+    let whole = Rig::new(&Evaluation::Heuristic).search(&game(START, ""), limits, &mut ());
+    assert_eq!(timed.nodes, whole.nodes);
+}
+
+#[test]
+fn the_time_pondered_counts_once_the_hit_comes() {
+    /// Hits as an iteration begins, and keeps the count of nodes until then.
+    struct Opponent<'a>(&'a Signals, u64);
+    impl Observer for Opponent<'_> {
+        fn lines(&mut self, progress: &Progress) {
+            if self.0.is_pondering() {
+                self.1 = progress.nodes;
+            }
+        }
+
+        fn current_move(&mut self, _: i32, _: Move, number: i32) {
+            if number == 1 {
+                self.0.ponder_hit();
+            }
+        }
+    }
+    let (limits, [soft, hard]) = on_clock(3600);
+    let nodes_after_hit = |pondered: u128| {
+        let (signals, ticks) = (&Signals::pondering(), Ticks((pondered as u64).into()));
+        let opponent = &mut Opponent(signals, 0);
+        let search = |searcher: &mut Searcher, task: Task| {
+            searcher.search(Task { signals, ..task }, opponent).nodes
+        };
+        let limits = Limits { nodes: Some(250_000), ..limits };
+        let mut rig = Rig { ticks, ..Rig::new(&Evaluation::Heuristic) };
+        let nodes = rig.with_task(&game(START, ""), limits, search);
+        assert!(!signals.is_pondering());
+        nodes - opponent.1
+    };
+    assert!(nodes_after_hit(soft / 10) > 10_000);
+    assert!(nodes_after_hit(hard - soft / 10) < 1000 && nodes_after_hit(2 * hard) < 1000);
+}
+
+#[test]
+fn corrections_are_learnt_by_one_search_and_move_the_scores_of_the_next() {
+    let (game, shallow) = (game(KIWIPETE, ""), Limits { depth: Some(1), ..Limits::default() });
+    let evaluation = &Evaluation::Heuristic;
+    let mut taught = Rig::new(evaluation);
+    // It shares the corrections, but neither table nor history.
+    let mut helper =
+        Rig { searcher: taught.searcher.helper(evaluation).unwrap(), ..Rig::new(evaluation) };
+    taught.search(&game, nodes(50_000), &mut ());
+    let plain = Rig::new(evaluation).search(&game, shallow, &mut ()).best.score;
+    assert_ne!(helper.search(&game, shallow, &mut ()).best.score, plain);
+}
+
 #[test]
 fn a_helper_obeys_every_limit_without_its_leader() {
     let short = Duration::from_millis(20);

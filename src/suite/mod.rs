@@ -48,7 +48,7 @@ impl Attempt<'_> {
         let mut nodes_by_depth = BTreeMap::new();
         for iteration in self.answer.iterations.iter().filter(|i| i.is_exact && i.nodes > 0) {
             // Once a mate is proved, deeper iterations have nothing left to search.
-            if matches!(iteration.score, Some(crate::engine::ReportedScore::Mate(_))) {
+            if matches!(iteration.score, Some(crate::Score::Mate(_))) {
                 break;
             }
             if iteration.depth >= FIRST_MEASURED_DEPTH && is_whole(iteration.depth) {

@@ -2,8 +2,8 @@
 
 use super::epd::{Operation, Record};
 use crate::{
+    Score,
     chess::{Move, Position},
-    engine::ReportedScore,
     text::{Line, LineError, excerpt},
 };
 
@@ -72,9 +72,9 @@ impl Problem {
         Ok(())
     }
 
-    pub fn is_solved_by(&self, mv: Move, score: Option<ReportedScore>) -> bool {
+    pub fn is_solved_by(&self, mv: Move, score: Option<Score>) -> bool {
         let reaches = |wanted: i32| {
-            matches!(score, Some(ReportedScore::Mate(found))
+            matches!(score, Some(Score::Mate(found))
                 if found.signum() == wanted.signum() && found.abs() <= wanted.abs())
         };
         (self.best.is_empty() || self.best.contains(&mv))
@@ -164,7 +164,7 @@ mod tests {
     fn a_mate_must_be_at_least_as_fast_as_asked_and_for_the_right_side() {
         let problem = parse("dm 3;").unwrap();
         let mv = problem.position.legal_moves()[0];
-        let solved = [2, 3, 4, -1].map(|n| problem.is_solved_by(mv, Some(ReportedScore::Mate(n))));
+        let solved = [2, 3, 4, -1].map(|n| problem.is_solved_by(mv, Some(Score::Mate(n))));
         assert_eq!(solved, [true, true, false, false]);
     }
 }

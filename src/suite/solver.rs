@@ -3,11 +3,9 @@
 use std::time::{Duration, Instant};
 
 use crate::{
-    chess::{Game, Move, Position},
+    Bound, Engine, Handle, Limits, Report, Score,
+    chess::{Move, Position},
     client::{Client, ClientError},
-    engine::{Engine, ReportedScore, Request},
-    eval::Scale,
-    search::{Bound, Limits, Observer, Progress, Signals},
 };
 
 /// Under a depth or node limit, an engine may be silent for this many times as long as it has searched.
@@ -19,8 +17,21 @@ pub struct Iteration {
     pub nodes: u64,
     pub elapsed: Duration,
     pub mv: Move,
-    pub score: Option<ReportedScore>,
+    pub score: Option<Score>,
     pub is_exact: bool,
+}
+
+impl Iteration {
+    fn of(report: &Report) -> Option<Self> {
+        Some(Self {
+            depth: report.best().depth,
+            nodes: report.nodes,
+            elapsed: report.elapsed,
+            mv: Move::pack(report.best_move()?),
+            score: Some(report.best().score),
+            is_exact: report.best().bound == Bound::Exact,
+        })
+    }
 }
 
 pub struct Answer {
@@ -40,38 +51,22 @@ impl Solver {
         &mut self,
         position: &Position,
         limits: Limits,
-        signals: &Signals,
+        handle: &Handle,
     ) -> Result<Answer, ClientError> {
         match self {
             Self::Other(client) => ask(client, position, limits),
             Self::Own(engine) => {
                 engine.new_game();
-                let (game, stopwatch) = (&Game::new(position.clone()), &Instant::now());
-                let mut iterations = Iterations(Vec::new(), engine.scale(position));
-                let request = Request { game, limits, root_moves: &[], signals, stopwatch };
-                let best = engine.search(request, &mut iterations).best;
-                if signals.is_stopped() {
+                engine.set_game(&position.chess(), &[]).expect("the position is the engine's own");
+                let mut iterations = Vec::new();
+                let note = |report: &Report| iterations.extend(Iteration::of(report));
+                let mv = engine.think(limits).handle(handle).on_progress(note).play().best_move();
+                if handle.is_stopped() {
                     return Err(ClientError::Interrupted);
                 }
-                Ok(Answer { mv: best.moves.first().copied(), iterations: iterations.0 })
+                Ok(Answer { mv: mv.map(Move::pack), iterations })
             }
         }
-    }
-}
-
-struct Iterations(Vec<Iteration>, Scale);
-
-impl Observer for Iterations {
-    fn lines(&mut self, progress: &Progress) {
-        let line = &progress.lines[0];
-        self.0.push(Iteration {
-            depth: line.depth as u32,
-            nodes: progress.nodes,
-            elapsed: progress.elapsed,
-            mv: line.moves[0],
-            score: Some(ReportedScore::new(line.score, self.1)),
-            is_exact: line.bound == Bound::Exact,
-        });
     }
 }
 
@@ -82,7 +77,7 @@ fn ask(client: &mut Client, position: &Position, limits: Limits) -> Result<Answe
     for (name, value) in [
         ("depth", limits.depth.map(u64::from)),
         ("nodes", limits.nodes),
-        ("movetime", limits.move_time.map(|time| time.as_millis() as u64)),
+        ("movetime", limits.time.map(|time| time.as_millis() as u64)),
         ("mate", limits.mate.map(u64::from)),
     ] {
         go.extend(value.map(|value| format!(" {name} {value}")));
@@ -90,7 +85,7 @@ fn ask(client: &mut Client, position: &Position, limits: Limits) -> Result<Answe
     let (started, mut iterations) = (Instant::now(), Vec::new());
     client.send(go);
 
-    let fixed_deadline = limits.move_time.map(|time| client.deadline(time));
+    let fixed_deadline = limits.time.map(|time| client.deadline(time));
     loop {
         let deadline =
             fixed_deadline.unwrap_or_else(|| client.deadline(started.elapsed() * SILENCE_FACTOR));
@@ -122,9 +117,7 @@ fn read_info(words: &[&str], position: &Position, elapsed: Duration) -> Option<I
         nodes: count("nodes").unwrap_or(0),
         elapsed: count("time").map_or(elapsed, Duration::from_millis),
         mv: position.read_uci(after("pv")?).ok()?,
-        score: signed("mate")
-            .map(ReportedScore::Mate)
-            .or(signed("cp").map(ReportedScore::Centipawns)),
+        score: signed("mate").map(Score::Mate).or(signed("cp").map(Score::Centipawns)),
         is_exact: !words.iter().any(|word| word.ends_with("bound")),
     })
 }

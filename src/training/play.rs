@@ -8,9 +8,9 @@ use shakmaty::{Color, KnownOutcome};
 use super::games::{AppendError, ScoredGame};
 use crate::{
     chess::{Game, Position},
-    engine::{OptionError, ResourceError},
+    engine::OptionError,
     eval::heuristic,
-    search::{Line, Score, Signals},
+    search::{Line, OutOfMemory, Score, Signals},
 };
 
 pub const DECIDED_SCORE: Score = 1000;
@@ -22,7 +22,7 @@ const EARLIEST_DRAW_PLY: usize = 60;
 #[derive(Debug, thiserror::Error)]
 pub enum PlayError {
     #[error(transparent)]
-    Resource(#[from] ResourceError),
+    Memory(#[from] OutOfMemory),
     #[error(transparent)]
     Append(#[from] AppendError),
     #[error(transparent)]

@@ -15,9 +15,10 @@ use super::{
 };
 use crate::{
     chess::{Game, Position},
-    engine::ResourceError,
     eval::Evaluation,
-    search::{Limits, Line, RootMoves, Searcher, Signals, Task, Totals, TranspositionTable},
+    search::{
+        Limits, Line, OutOfMemory, RootMoves, Searcher, Signals, Task, Totals, TranspositionTable,
+    },
 };
 
 /// Small enough to stay in the processor's cache, and ample for short searches.
@@ -74,7 +75,7 @@ pub struct Player {
 }
 
 impl Player {
-    fn new(evaluation: &Evaluation, soft_nodes: u64) -> Result<Self, ResourceError> {
+    fn new(evaluation: &Evaluation, soft_nodes: u64) -> Result<Self, OutOfMemory> {
         let nodes = Some(soft_nodes.saturating_mul(HARD_NODES_FACTOR));
         Ok(Self {
             searcher: Searcher::new(evaluation)?,
@@ -84,7 +85,7 @@ impl Player {
     }
 
     /// One that only chooses openings for others.
-    pub fn judge(evaluation: &Evaluation) -> Result<Self, ResourceError> {
+    pub fn judge(evaluation: &Evaluation) -> Result<Self, OutOfMemory> {
         Self::new(evaluation, JUDGING_NODES)
     }
 

@@ -52,6 +52,10 @@ impl Observer for Reporter<'_> {
         self.lines(progress);
     }
 
+    fn book_move(&mut self) {
+        self.output.tell("book move");
+    }
+
     fn remark(&mut self, message: fmt::Arguments) {
         self.output.tell(message);
     }

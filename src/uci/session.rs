@@ -14,10 +14,10 @@ use super::{
 };
 use crate::{
     chess::{Castling, Diagram, Game, Move, Position},
-    engine::{Engine, OPTIONS, Request, ResourceError, bench::Speed},
+    engine::{Engine, OPTIONS, Request, bench::Speed},
     eval::Explanation,
     perft,
-    search::{Signals, Variation},
+    search::{OutOfMemory, Signals, Variation},
 };
 
 pub struct Session<'a> {
@@ -151,7 +151,7 @@ impl<'a> Session<'a> {
         };
         let limits = go.limits(position.turn(), settings.move_overhead);
         let root_moves = &self.root_moves(go, position);
-        let request = Request { game, limits, root_moves, signals, stopwatch: &started };
+        let request = Request { root_moves, ..Request::new(game, limits, signals, &started) };
         let think = if go.is_analysis() { Engine::analyse } else { Engine::play };
         let best = think(&mut self.engine, request, &mut reporter).best;
         if best.moves.is_empty() {
@@ -192,7 +192,7 @@ impl<'a> Session<'a> {
     }
 
     /// On an engine of its own, so that only the choice of evaluation can change the count.
-    fn bench(&self, depth: u32) -> Result<Speed, ResourceError> {
+    fn bench(&self, depth: u32) -> Result<Speed, OutOfMemory> {
         let mut engine = Engine::new()?;
         engine.set_evaluation(&self.engine.settings().evaluation())?;
         Ok(engine.bench(depth))

@@ -1,9 +1,12 @@
 use std::{
     io::{BufRead, BufReader},
-    process::{Child, ChildStdout, Command, Stdio},
+    process::{ChildStdout, Command, Stdio},
 };
 
-use crate::support::{BINARY, assert_refused, json, succeed};
+use crate::{
+    running::Running,
+    support::{BINARY, assert_refused, json, succeed},
+};
 
 #[test]
 fn it_shows_the_board_and_a_numbered_line_for_each_depth() {
@@ -28,32 +31,30 @@ fn a_finished_game_and_a_bad_move_are_explained() {
 }
 
 /// An endless analysis, read as far as its first row.
-fn under_way() -> (Child, BufReader<ChildStdout>) {
-    let mut child = Command::new(BINARY)
-        .arg("analyse")
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let mut output = BufReader::new(child.stdout.take().unwrap());
+fn under_way() -> (Running, BufReader<ChildStdout>) {
+    let mut command = Command::new(BINARY);
+    let running =
+        Running::spawn(command.arg("analyse").stdout(Stdio::piped()).stderr(Stdio::piped()));
+    let mut output = BufReader::new(running.child().stdout.take().unwrap());
     (&mut output).lines().find(|line| line.as_ref().unwrap().contains(" 1. ")).unwrap().unwrap();
-    (child, output)
+    (running, output)
 }
 
 #[test]
 fn it_ends_quietly_when_nobody_reads() {
-    let (child, output) = under_way();
+    let (running, output) = under_way();
     drop(output);
-    let finished = child.wait_with_output().unwrap();
-    assert!(finished.status.success() && finished.stderr.is_empty());
+    let errors = running.child().stderr.take().unwrap();
+    assert_eq!(std::io::read_to_string(errors).unwrap(), "");
+    assert!(running.wait().success());
 }
 
 #[cfg(unix)]
 #[test]
 fn ctrl_c_ends_it_with_the_best_move_so_far() {
     use nix::{sys::signal, unistd::Pid};
-    let (mut child, output) = under_way();
-    signal::kill(Pid::from_raw(child.id() as i32), signal::SIGINT).unwrap();
+    let (running, output) = under_way();
+    signal::kill(Pid::from_raw(running.child().id() as i32), signal::SIGINT).unwrap();
     assert!(output.lines().last().unwrap().unwrap().starts_with("Best move: "));
-    assert!(child.wait().unwrap().success());
+    assert!(running.wait().success());
 }

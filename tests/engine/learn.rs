@@ -1,14 +1,14 @@
 use std::{
     fs,
     path::{Path, PathBuf},
-    process::{Child, Command, Stdio},
 };
 
 use serde_json::Value;
 
 use crate::{
-    selfplay::play,
-    support::{BINARY, assert_refused, run, succeed, text},
+    running::Running,
+    selfplay::{arguments, length, play},
+    support::{assert_refused, run, succeed, text},
 };
 
 /// Long enough for a game to begin on any machine, and once begun it is finished.
@@ -34,28 +34,6 @@ fn rounds(folder: &Path) -> Vec<Value> {
 fn learnt(net: &Path) -> u64 {
     let shown = succeed(&["eval", "--eval-file", text(net)]);
     shown.split_once("learnt from ").unwrap().1.split(' ').next().unwrap().parse().unwrap()
-}
-
-struct Running(Child);
-
-impl Running {
-    fn until(arguments: &[&str], condition: impl Fn() -> bool) -> Self {
-        let mut command = Command::new(BINARY);
-        command.args(arguments).stdout(Stdio::null()).stderr(Stdio::null());
-        let mut running = Self(command.spawn().unwrap());
-        while !condition() {
-            assert!(running.0.try_wait().unwrap().is_none());
-            std::thread::yield_now();
-        }
-        running
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
 }
 
 #[test]
@@ -102,6 +80,20 @@ fn a_run_that_is_killed_in_each_stage_goes_on_and_a_second_one_is_refused() {
     assert_eq!(learnt(&folder.join("best.nnue")), learnt(&net) + fresh.sum::<u64>());
     let names = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name());
     assert!(!format!("{:?}", Vec::from_iter(names)).contains("unfinished"));
+}
+
+#[test]
+fn games_that_selfplay_is_still_writing_are_trained_on() {
+    let parent = tempfile::tempdir().unwrap();
+    let (net, folder) = (novice(parent.path()), parent.path().join("run"));
+    fs::create_dir(&folder).unwrap();
+    let live = folder.join("live.vf");
+    let before = play(&live, 3000).len() as u64;
+    let _selfplay = Running::until(&arguments(&live, "100000000"), || length(&live) > before);
+
+    succeed(&["train", text(&live), "--from", text(&net), "--out", text(&net), "--epochs", "1"]);
+    succeed(&[&["learn", text(&folder), "--from", text(&net)], &SHORT[..]].concat());
+    assert!(rounds(&folder)[0]["fresh"].as_u64().unwrap() > 2000);
 }
 
 #[test]

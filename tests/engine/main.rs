@@ -13,8 +13,11 @@ mod openbench;
 mod perft;
 mod playing;
 mod protocol;
+mod running;
 mod search;
 mod selfplay;
+#[cfg(feature = "spsa")]
+mod spsa;
 mod stored_games;
 mod suite;
 mod support;

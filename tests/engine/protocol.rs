@@ -66,6 +66,14 @@ fn a_finished_ponder_search_waits_for_ponderhit() {
 }
 
 #[test]
+fn a_clock_that_has_run_out_ends_a_ponder_search_only_at_ponderhit() {
+    let mut engine = Uci::start();
+    let pondered = engine.send("go ponder wtime 1 btime 1").until("info depth 12");
+    assert!(!pondered.iter().any(|line| line.starts_with("bestmove")));
+    engine.send("ponderhit").until("bestmove");
+}
+
+#[test]
 fn quit_lets_perft_finish() {
     assert!(script("go perft 4\nquit\n").ends_with("\n\nNodes searched: 197281\n\n"));
 }
@@ -74,8 +82,9 @@ fn quit_lets_perft_finish() {
 fn multipv_comes_in_whole_batches_even_when_cut_short() {
     let mut engine = Uci::start();
     engine.set("MultiPV", 40);
-    for nodes in [1, 30_000] {
+    for (nodes, least_batches) in [(1, 1), (30_000, 3)] {
         let search = engine.go(&format!("fen {KIWIPETE}"), &format!("nodes {nodes}"));
+        assert!(search.0.len() > 40 * least_batches, "{search:?}");
         for batch in search.0[..search.0.len() - 1].chunks(40) {
             let depth = batch[0].split(' ').nth(2).unwrap();
             assert_eq!(batch.len(), 40);

@@ -70,11 +70,3 @@ fn searchmoves_restricts_the_root_unless_none_is_legal() {
     assert!(search.0[0].starts_with("info string ERROR") && search.0[0].contains("h2h4"));
     assert_eq!(search.best_move(), "a1a8");
 }
-
-#[test]
-fn several_threads_agree_on_a_forced_mate() {
-    let mut engine = Uci::start();
-    let search =
-        engine.set("Threads", 3).go("fen r2r2k1/5ppp/8/8/8/4R3/4RPPP/4R1K1 w - -", "depth 14");
-    assert_eq!((search.best_move(), search.score().as_str()), ("e3e8", "mate 3"));
-}

@@ -1,17 +1,18 @@
-use std::{
-    collections::HashSet,
-    fs,
-    io::BufRead,
-    path::Path,
-    process::{Command, Stdio},
-};
+use std::{collections::HashSet, fs, io::BufRead, path::Path};
 
 use shakmaty::{Board, fen::Fen};
 use viriformat::dataformat::{Filter, Game};
 
-use crate::support::{BINARY, assert_refused, succeed, text};
+use crate::{
+    running::Running,
+    support::{assert_refused, succeed, text},
+};
 
-fn arguments<'a>(path: &'a Path, positions: &'a str) -> [&'a str; 11] {
+pub fn length(path: &Path) -> u64 {
+    path.metadata().map_or(0, |metadata| metadata.len())
+}
+
+pub fn arguments<'a>(path: &'a Path, positions: &'a str) -> [&'a str; 11] {
     let out = text(path);
     [
         "selfplay",
@@ -110,19 +111,9 @@ fn a_damaged_file_is_refused_with_the_offset_and_left_untouched() {
 fn a_running_file_is_locked_and_survives_a_kill() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("games.vf");
-    let mut running = Command::new(BINARY)
-        .args(arguments(&path, "100000000"))
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
-    while path.metadata().map_or(0, |metadata| metadata.len()) == 0 {
-        assert!(running.try_wait().unwrap().is_none());
-        std::thread::yield_now();
-    }
-    let second = crate::support::run(&arguments(&path, "1"));
-    running.kill().unwrap();
-    running.wait().unwrap();
-    assert!(second.code == Some(1) && second.stderr.contains("another run"), "{}", second.stderr);
+    let running = Running::until(&arguments(&path, "100000000"), || length(&path) > 0);
+    assert_refused(&arguments(&path, "1"), "another run");
+    drop(running);
     assert!(!games(&play(&path, 0)).is_empty());
 }
 

@@ -3,10 +3,12 @@
 use std::{
     io::{BufRead, BufReader, Write},
     path::{Path, PathBuf},
-    process::{Child, ChildStdout, Command, Stdio},
+    process::{ChildStdin, ChildStdout, Command, Stdio},
 };
 
 use shakmaty::{CastlingMode, Chess, Position, fen::Fen, uci::UciMove};
+
+use crate::running::{PATIENCE, Running};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_derakht");
 pub const KIWIPETE: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1";
@@ -27,18 +29,18 @@ pub struct Finished {
 }
 
 pub fn run(arguments: &[&str]) -> Finished {
-    finish(Command::new(BINARY).args(arguments))
+    finish(assert_cmd::Command::new(BINARY).args(arguments))
 }
 
 /// A limit on the size of files, in blocks of 512 bytes, stands in for a full disk.
 #[cfg(unix)]
 pub fn run_with_file_limit(blocks: u32, arguments: &[&str]) -> Finished {
     let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$@\"");
-    finish(Command::new("sh").args(["-c", &script, "sh", BINARY]).args(arguments))
+    finish(assert_cmd::Command::new("sh").args(["-c", &script, "sh", BINARY]).args(arguments))
 }
 
-fn finish(command: &mut Command) -> Finished {
-    let output = command.output().unwrap();
+fn finish(command: &mut assert_cmd::Command) -> Finished {
+    let output = command.timeout(PATIENCE).output().unwrap();
     let [stdout, stderr] = [output.stdout, output.stderr].map(|b| String::from_utf8(b).unwrap());
     Finished { code: output.status.code(), stdout, stderr }
 }
@@ -59,7 +61,8 @@ pub fn assert_refused(arguments: &[&str], cause: &str) {
 
 /// A running engine, as a GUI sees it.
 pub struct Uci {
-    child: Child,
+    _running: Running,
+    input: ChildStdin,
     output: BufReader<ChildStdout>,
 }
 
@@ -69,12 +72,14 @@ impl Uci {
     }
 
     pub fn spawn(command: &mut Command) -> Self {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        Self { output: BufReader::new(child.stdout.take().unwrap()), child }
+        let running = Running::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()));
+        let input = running.child().stdin.take().unwrap();
+        let output = BufReader::new(running.child().stdout.take().unwrap());
+        Self { _running: running, input, output }
     }
 
     pub fn send(&mut self, lines: impl AsRef<[u8]>) -> &mut Self {
-        self.child.stdin.as_mut().unwrap().write_all(&[lines.as_ref(), b"\n"].concat()).unwrap();
+        self.input.write_all(&[lines.as_ref(), b"\n"].concat()).unwrap();
         self
     }
 
@@ -103,13 +108,6 @@ impl Uci {
 
     pub fn go(&mut self, position: &str, limits: &str) -> Search {
         Search(self.send(format!("position {position}\ngo {limits}")).until("bestmove"))
-    }
-}
-
-impl Drop for Uci {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
     }
 }
 
@@ -155,9 +153,9 @@ pub fn after_moves(fen: &str, moves: &[&str]) -> Chess {
 
 /// Everything that a script of commands prints before the engine exits at the end of its input.
 pub fn script(commands: &str) -> String {
-    let assert =
-        assert_cmd::Command::new(BINARY).write_stdin(commands).assert().success().stderr("");
-    String::from_utf8(assert.get_output().stdout.clone()).unwrap()
+    let finished = finish(assert_cmd::Command::new(BINARY).write_stdin(commands));
+    assert_eq!((finished.code, finished.stderr.as_str()), (Some(0), ""));
+    finished.stdout
 }
 
 /// A UCI engine in shell script, which runs `on_go` with `$position` and `$line` set.

@@ -102,3 +102,18 @@ fn bad_inputs_are_named_and_nothing_is_written() {
     );
     assert!(!out.exists() && fs::read(&games).unwrap() == damaged);
 }
+
+#[test]
+fn a_network_in_use_is_replaced_and_its_user_plays_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let (games, net) = (folder.path().join("games.vf"), folder.path().join("net.nnue"));
+    let old = include_bytes!("../data/version-1.nnue");
+    play(&games, 500);
+    fs::write(&net, old).unwrap();
+    let mut engine = Uci::start();
+    let before = engine.set("EvalFile", net.display()).send("eval").sync();
+
+    succeed(&["train", text(&games), "--from", text(&net), "--out", text(&net), "--epochs", "1"]);
+    assert_ne!(fs::read(&net).unwrap(), old);
+    assert_eq!(engine.send("eval").sync(), before);
+}

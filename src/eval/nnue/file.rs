@@ -10,7 +10,9 @@ use std::{
 use super::{
     Experience, Inputs, Network, OUTPUT_BUCKETS, Shape, network::Overflow, shape::BadWidth,
 };
-use crate::{eval::WinModel, files::Kind};
+use crate::eval::WinModel;
+#[cfg(feature = "cli")]
+use crate::files::Kind;
 
 const MAGIC: &[u8] = b"DERAKHTN";
 const VERSION: u32 = 2;
@@ -104,6 +106,7 @@ impl Fields<'_> {
 }
 
 impl Network {
+    #[cfg(feature = "cli")]
     pub const FILE: Kind = Kind { name: "a Derakht network", beginning: MAGIC };
 
     pub fn load(path: &Path) -> Result<Self, NetworkError> {

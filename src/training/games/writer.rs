@@ -1,13 +1,14 @@
 //! Appends games to a file so that no finished game is ever lost.
 
 use std::{
-    fs::{File, OpenOptions, TryLockError},
+    fs::File,
     io::{self, Write},
     path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 
 use super::{GameReader, ReadError, ScoredGame};
+use crate::files::claim;
 
 /// Each game goes to the operating system at once, which survives a kill. This bounds what a power
 /// cut can take.
@@ -32,8 +33,6 @@ enum Refusal {
     Io(#[from] io::Error),
     #[error("it is not a regular file")]
     NotAFile,
-    #[error("another run is writing it")]
-    Locked,
     #[error("{0}; the file was left untouched")]
     Unreadable(#[from] ReadError),
 }
@@ -57,22 +56,17 @@ pub struct GameWriter {
 }
 
 impl GameWriter {
-    /// Creates the file, or shows `visit` all its games and cuts off a torn tail. Holds a lock until
-    /// dropped.
+    /// Creates the file, or shows `visit` all its games and cuts off a torn tail. Other runs may
+    /// only read the file until this is dropped.
     pub fn open(path: &Path, visit: impl FnMut(&ScoredGame)) -> Result<Self, AppendError> {
         Self::try_open(path, visit).map_err(|cause| AppendError { path: path.to_owned(), cause })
     }
 
     fn try_open(path: &Path, mut visit: impl FnMut(&ScoredGame)) -> Result<Self, Refusal> {
-        let mut file =
-            OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
+        let mut file = claim(path, File::options().read(true).create(true))?;
         if !file.metadata()?.is_file() {
             return Err(Refusal::NotAFile);
         }
-        file.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => Refusal::Locked,
-            TryLockError::Error(error) => Refusal::Io(error),
-        })?;
         let mut reader = GameReader::new(&file);
         while let Some(game) = reader.next_game()? {
             visit(&game);

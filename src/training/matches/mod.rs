@@ -51,9 +51,7 @@ impl Contestant {
 
     fn think(&self, engine: &mut Engine, game: &Game, signals: &Signals) -> Option<Line> {
         let limits = Limits { nodes: Some(self.nodes), ..Limits::default() };
-        let request =
-            Request { game, limits, root_moves: &[], signals, stopwatch: &Instant::now() };
-        let best = engine.play(request, &mut ());
+        let best = engine.play(Request::new(game, limits, signals, &Instant::now()), &mut ());
         (!signals.is_stopped()).then_some(best.best)
     }
 }

@@ -1,0 +1,111 @@
+//! What a search has found.
+
+use std::time::Duration;
+
+use shakmaty::{CastlingMode, Move};
+
+use crate::{
+    chess::{self, Position},
+    engine::{Chances, ReportedScore},
+    eval::Scale,
+    search::{self, Bound},
+};
+
+/// The state of a search: after an iteration, or at its end.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// The line to play, and then the others from best to worst. There is always one.
+    pub lines: Vec<Line>,
+    /// The nodes searched.
+    pub nodes: u64,
+    /// The time since the search began.
+    pub elapsed: Duration,
+    /// How often the tablebases answered.
+    pub tablebase_hits: u64,
+    /// Whether the book chose the move.
+    pub is_from_book: bool,
+    /// What failed, so that the search did without it: a damaged book or tablebase, or a thread.
+    pub faults: Vec<String>,
+}
+
+impl Report {
+    pub(super) fn empty() -> Self {
+        let (lines, faults, elapsed) = (Vec::new(), Vec::new(), Duration::ZERO);
+        Self { lines, nodes: 0, elapsed, tablebase_hits: 0, is_from_book: false, faults }
+    }
+
+    /// The first line.
+    pub fn best(&self) -> &Line {
+        &self.lines[0]
+    }
+
+    /// `None` only if there is no legal move.
+    pub fn best_move(&self) -> Option<Move> {
+        self.best().moves().first().copied()
+    }
+
+    /// The expected reply, unless the best move ends the game.
+    pub fn ponder_move(&self) -> Option<Move> {
+        self.best().moves().get(1).copied()
+    }
+}
+
+/// A principal variation, and its value for the side that begins it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Line {
+    /// With no legal move, it is `Mate(0)` or a draw's.
+    pub score: ReportedScore,
+    /// Whether the score is the value, or only a bound on it.
+    pub bound: Bound,
+    /// What the score means for the result.
+    pub chances: Chances,
+    /// The depth reached, in plies.
+    pub depth: u32,
+    /// The furthest ply that was looked at.
+    pub selective_depth: u32,
+    moves: Vec<chess::Move>,
+    root: Root,
+}
+
+/// What it takes to show the lines of one search.
+#[derive(Clone, Debug)]
+pub(super) struct Root {
+    pub position: Position,
+    pub castling: CastlingMode,
+}
+
+impl Line {
+    pub(super) fn new(line: &search::Line, root: &Root, scale: Scale) -> Self {
+        Self {
+            score: ReportedScore::new(line.score, scale),
+            bound: line.bound,
+            chances: Chances::new(line.score, scale),
+            depth: line.depth as u32,
+            selective_depth: line.selective_depth as u32,
+            moves: line.moves.to_vec(),
+            root: root.clone(),
+        }
+    }
+
+    /// The moves. There are none only if the position has none.
+    pub fn moves(&self) -> Vec<Move> {
+        self.root.position.along(&self.moves).map(|(position, mv)| position.unpack(mv)).collect()
+    }
+
+    /// The moves in UCI notation. In Chess960, or with `UCI_Chess960`, the king castles onto its rook.
+    pub fn uci(&self) -> Vec<String> {
+        self.moves.iter().map(|mv| mv.to_uci(self.root.castling).to_string()).collect()
+    }
+
+    /// The moves in SAN.
+    pub fn san(&self) -> Vec<String> {
+        self.root.position.along(&self.moves).map(|(position, mv)| position.san(mv)).collect()
+    }
+
+    /// The moves as a book prints them: `12... Nf6 13. e5`.
+    pub fn numbered_san(&self) -> String {
+        self.root.position.numbered_san(&self.moves)
+    }
+}
