@@ -15,24 +15,37 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-22.04, name: linux-x86-64 }
-          - { os: ubuntu-22.04-arm, name: linux-arm64 }
-          - { os: windows-2022, name: windows-x86-64, suffix: .exe }
-          - { os: windows-11-arm, name: windows-arm64, suffix: .exe }
+          - { os: ubuntu-24.04, name: linux-x86-64 }
+          - { os: ubuntu-24.04-arm, name: linux-arm64 }
+          - { os: windows-2022, name: windows-x86-64, suffix: .exe, flags: -C target-feature=+crt-static }
+          - { os: windows-11-arm, name: windows-arm64, suffix: .exe, flags: -C target-feature=+crt-static }
           - { os: macos-15-intel, name: macos-x86-64 }
           - { os: macos-15, name: macos-arm64 }
     runs-on: ${{ matrix.os }}
+    env:
+      # On Windows, so that the binary needs no Visual C++ runtime beside it.
+      RUSTFLAGS: ${{ matrix.flags }}
     defaults:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - uses: dtolnay/rust-toolchain@stable
+      - uses: actions/checkout@v6
+        with:
+          # A merge has no bench count of its own.
+          fetch-depth: 0
+      - uses: dtolnay/rust-toolchain@master
+        with:
+          # A newer one may bring new lints.
+          toolchain: "1.95"
+          components: rustfmt, clippy
+      - run: cargo fmt --check
+      - run: cargo clippy --locked --all-targets -- -D warnings
+      - run: cargo clippy --locked --all-targets --no-default-features -- -D warnings
       - run: cargo test --locked
       - run: cargo build --locked --release
-      - run: target/release/derakht bench
+      - run: .ci/bench
       - run: cp "target/release/derakht${{ matrix.suffix }}" "derakht-${{ matrix.name }}${{ matrix.suffix }}"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.name }}
           path: derakht-*
@@ -44,7 +57,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" derakht-* --repo "$GITHUB_REPOSITORY" --generate-notes
