@@ -79,7 +79,11 @@ fn absurd_requests_are_refused() {
     assert_refused(&["perft", "40"], "too deep");
     assert_refused(&["perft", "2", "startpos", "e2e5"], "e2e5");
     assert_refused(&["perft", "2", "--hash", "99999999999999"], "not enough memory");
-    assert_refused(&["perft", "2", "--against", "no-such-engine"], "cannot be started");
+    // Under QEMU, a program that cannot be started seems to end with status 127.
+    let missing = run(&["perft", "2", "--against", "no-such-engine"]);
+    let is_named =
+        ["cannot be started", "status: 127"].iter().any(|cause| missing.stderr.contains(cause));
+    assert!(missing.code == Some(1) && is_named, "{}", missing.stderr);
     if cfg!(unix) {
         assert_refused(&["perft", "--suite", "/dev/zero"], "never ends");
     }
