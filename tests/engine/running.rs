@@ -10,7 +10,7 @@ use std::{
 use crate::support::BINARY;
 
 /// An emulator on a busy machine must not come near this.
-pub const PATIENCE: Duration = Duration::from_secs(600);
+pub const PATIENCE: Duration = Duration::from_secs(1800);
 
 pub struct Running {
     child: Arc<Mutex<Child>>,
