@@ -168,6 +168,7 @@ impl<M: Mode> Search<'_, M> {
         let opponents_gain = corrected.zip(before).map(|(now, before)| -now - before);
         if query.excluded.is_none() {
             self.frames[ply].evaluation = corrected;
+            self.frames[ply].was_on_pv = was_on_pv;
             self.frames[ply].double_extensions = self.frames.before(ply, 1).double_extensions;
             self.frames[ply + 1].killer = None;
             self.frames[ply + 2].cutoffs = 0;
@@ -200,13 +201,17 @@ impl<M: Mode> Search<'_, M> {
         if N::IS_ROOT && self.root_moves.candidates().count() < node.position.count_moves() {
             return;
         }
+        // A fail low means that the move which led here is good, so it may soon be on the PV.
+        let inherits_pv = best.mv.is_none()
+            && node.query.depth >= inherited_pv_depth()
+            && self.frames.before(node.query.ply, 1).was_on_pv;
         let entry = Entry {
             best_move: best.mv,
             score: best.score,
             bound: Some(node.query.window.bound(best.score)),
             depth: node.query.depth,
             evaluation: node.evaluation.map(|value| value.raw),
-            was_on_pv: node.was_on_pv,
+            was_on_pv: node.was_on_pv || inherits_pv,
         };
         self.task.table.store(node.position.key(), node.query.ply, entry);
         self.learn_correction(node, entry);

@@ -63,4 +63,14 @@ impl<M: Mode> Search<'_, M> {
             Continue(0)
         })
     }
+
+    /// A principal variation does not end in quiescence at a move that the table knows more about.
+    #[inline(always)]
+    pub fn least_pv_depth(&self, node: &Node, mv: Move) -> i32 {
+        let is_known = M::IS_SELECTIVE
+            && self.root_depth >= pv_extension_root_depth()
+            && Some(mv) == node.table_move
+            && node.entry.is_some_and(|entry| entry.depth > 1);
+        i32::from(is_known)
+    }
 }

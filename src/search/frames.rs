@@ -15,6 +15,7 @@ use crate::chess::{FIFTY_MOVE_PLIES, Game, Move, Position, move_key};
 pub struct Frame {
     /// Corrected; `None` in check.
     pub evaluation: Option<Score>,
+    pub was_on_pv: bool,
     pub threats: Bitboard,
     pub killer: Option<Move>,
     /// The move being searched, if it is quiet.

@@ -159,6 +159,7 @@ impl<M: Mode> Search<'_, M> {
             score = -self.search::<NonPv>(&child, query.child(depth, scout, !query.expects_cut))?;
         }
         if N::IS_PV && score > window.alpha {
+            depth = depth.max(self.least_pv_depth(node, candidate.mv));
             score = -self.search::<Pv>(&child, query.child(depth, window, false))?;
         }
         Ok(score)
@@ -181,7 +182,6 @@ impl<M: Mode> Search<'_, M> {
             + when(self.frames[ply + 1].cutoffs >= FREQUENT_CUTOFFS, reduction_frequent_cutoffs())
             - when(node.was_on_pv, reduction_on_pv())
             - when(child.in_check(), reduction_check())
-            - when(Some(candidate.mv) == self.frames[ply].killer, reduction_killer())
     }
 }
 

@@ -54,12 +54,12 @@ parameters! {
     aspiration_width = 14 in 4..=40;
     aspiration_score_per_width = 32 in 8..=128;
     aspiration_least_depth_percent = 50 in 20..=90;
-    aspiration_growth_percent = 45 in 15..=100;
+    aspiration_growth_percent = 55 in 15..=100;
 
     reverse_futility_depth = 9 in 0..=14;
-    reverse_futility_per_ply = 50 in 10..=100;
+    reverse_futility_per_ply = 56 in 10..=100;
     reverse_futility_per_ply_squared = 6 in 0..=14;
-    reverse_futility_improving = 30 in 0..=100;
+    reverse_futility_improving = 18 in 0..=100;
     reverse_futility_opponent_slipped = 22 in 0..=60;
     reverse_futility_danger = 120 in 0..=250;
     reverse_futility_trust_percent = 75 in 25..=100;
@@ -81,23 +81,24 @@ parameters! {
     probable_cut_reduction = 3 in 2..=6;
 
     internal_reduction_depth = 4 in 2..=10;
+    inherited_pv_depth = 4 in 1..=10;
     hindsight_reduction = 3 in 1..=8;
 
     late_move_base = 6 in 1..=12;
     futility_depth = 8 in 0..=14;
-    futility_base = 70 in 30..=300;
+    futility_base = 50 in 10..=300;
     futility_per_ply = 74 in 30..=200;
-    history_pruning_depth = 5 in 0..=8;
-    history_pruning_per_ply = 2600 in 500..=6000;
+    history_pruning_depth = 2 in 0..=8;
+    history_pruning_per_ply = 2200 in 500..=6000;
     quiet_exchange_per_ply_squared = 22 in 5..=60;
     noisy_exchange_per_ply = 102 in 30..=200;
     noisy_exchange_history = 28 in 0..=80;
     quiescence_moves = 2 in 1..=8;
-    quiescence_futility = 210 in 40..=400;
+    quiescence_futility = 270 in 40..=400;
     quiescence_exchange = 30 in 0..=120;
-    quiescence_widest_gap = 150 in 0..=1200;
 
-    singular_depth = 5 in 4..=12;
+    pv_extension_root_depth = 9 in 4..=16;
+    singular_depth = 6 in 4..=12;
     singular_margin_sixteenths = 19 in 6..=48;
     singular_depth_percent = 50 in 30..=70;
     negative_extension = 2 in 0..=3;
@@ -107,13 +108,12 @@ parameters! {
     reduction_base = 850 in 0..=1600;
     reduction_scale = 405 in 200..=700;
     reduction_noisy = 850 in 0..=2048;
-    reduction_on_pv = 1300 in 0..=2048;
-    reduction_expected_cut = 1400 in 0..=2560;
+    reduction_on_pv = 1600 in 0..=2560;
+    reduction_expected_cut = 1600 in 0..=2560;
     reduction_not_improving = 750 in 0..=1536;
     reduction_noisy_table_move = 750 in 0..=1536;
-    reduction_table_fails_low = 500 in 0..=1536;
+    reduction_table_fails_low = 750 in 0..=1536;
     reduction_check = 850 in 0..=2048;
-    reduction_killer = 700 in 0..=1536;
     reduction_frequent_cutoffs = 850 in 0..=1536;
     reduction_quiet_history = 185 in 50..=500;
     reduction_noisy_history = 200 in 0..=500;
@@ -121,10 +121,10 @@ parameters! {
     deeper_margin_per_ply = 2 in 0..=8;
     shallower_margin = 8 in 0..=30;
 
-    history_bonus_per_ply = 265 in 80..=400;
+    history_bonus_per_ply = 230 in 80..=400;
     history_bonus_offset = 60 in 0..=80;
     history_bonus_limit = 1750 in 500..=2048;
-    history_malus_per_ply = 240 in 80..=400;
+    history_malus_per_ply = 280 in 80..=400;
     history_malus_offset = 50 in 0..=80;
     history_malus_limit = 1050 in 500..=2048;
     history_table_cutoff_percent = 70 in 0..=150;
@@ -136,7 +136,7 @@ parameters! {
     ordering_escape = 5500 in 0..=12000;
     ordering_exchange_divisor = 40 in 15..=120;
 
-    correction_rate_percent = 25 in 10..=100;
+    correction_rate_percent = 35 in 10..=100;
     correction_pawn_weight = 68 in 0..=150;
     correction_non_pawn_weight = 72 in 0..=150;
     correction_continuation_weight = 68 in 0..=150;

@@ -91,18 +91,12 @@ impl<M: Mode> Search<'_, M> {
         let mut context =
             QuietContext { threats: Bitboard::EMPTY, previous: self.frames.previous_moves(ply) };
         let mut picker = Picker::all(position, table_move, None);
-        // Delta pruning: a capture is futile unless its exchange closes the gap between this and alpha.
+        // Delta pruning: if this is short of alpha, only a capture that wins material can help.
         let optimistic = value.map(|value| value.corrected + quiescence_futility());
         match optimistic {
             Some(_) if !M::IS_SELECTIVE => picker.restrict_to_exchanges(-score::INFINITY),
-            Some(optimistic) => {
-                let gap = (window.alpha - optimistic).min(quiescence_widest_gap());
-                picker.restrict_to_exchanges(if gap >= 0 {
-                    gap + 1
-                } else {
-                    -quiescence_exchange()
-                });
-            }
+            Some(optimistic) if optimistic <= window.alpha => picker.restrict_to_exchanges(1),
+            Some(_) => picker.restrict_to_exchanges(-quiescence_exchange()),
             None => context.threats = position.layout().threats(),
         }
 
