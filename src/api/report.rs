@@ -91,7 +91,7 @@ impl Line {
 
     /// The moves. There are none only if the position has none.
     pub fn moves(&self) -> Vec<Move> {
-        self.root.position.along(&self.moves).map(|(position, mv)| position.unpack(mv)).collect()
+        self.root.position.unpack_line(&self.moves)
     }
 
     /// The moves in UCI notation. In Chess960, or with `UCI_Chess960`, the king castles onto its rook.

@@ -269,6 +269,11 @@ impl Position {
         })
     }
 
+    /// A line of legal moves in shakmaty's form.
+    pub fn unpack_line(&self, moves: &[Move]) -> Vec<shakmaty::Move> {
+        self.along(moves).map(|(position, mv)| position.unpack(mv)).collect()
+    }
+
     /// Plays a move, given its changes. In place, to spare a second copy.
     #[inline(always)]
     pub fn play(&mut self, changes: &Changes) {

@@ -44,8 +44,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let start = read_position(&args.fen.join(" "))?;
     let moves = read_moves(&start, &args.moves.join(" "))?;
     let mut engine = args.options.own_engine()?;
-    let unpacked: Vec<_> = start.along(&moves).map(|(position, mv)| position.unpack(mv)).collect();
-    engine.set_game(&start.chess(), &unpacked)?;
+    engine.set_game(&start.chess(), &start.unpack_line(&moves))?;
     engine.set_option("Contempt", "0")?;
     // Castling is spelt as the position needs, here as in every other command.
     engine.set_option("UCI_Chess960", "false")?;

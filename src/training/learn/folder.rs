@@ -1,7 +1,7 @@
 //! The files in which a run keeps its work. `docs/formats.md` lists them.
 
 use std::{
-    fs::{self, File, TryLockError},
+    fs::{self, File},
     io,
     path::{Path, PathBuf},
 };
@@ -9,7 +9,7 @@ use std::{
 use super::{LearnError, Observer, plot, state::State};
 use crate::{
     eval::nnue::Network,
-    files::{Kind, Output},
+    files::{Kind, Output, claim},
     training::games::GameWriter,
 };
 
@@ -34,11 +34,12 @@ impl Folder {
     pub fn open(path: &Path) -> Result<Self, LearnError> {
         let unusable = |cause| LearnError::Folder(path.to_owned(), cause);
         fs::create_dir_all(path).map_err(unusable)?;
-        let lock = File::options().append(true).read(true).create(true).open(path.join(LOCK));
-        let lock = lock.map_err(unusable)?;
-        lock.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => unusable(io::Error::other("another run is learning there")),
-            TryLockError::Error(cause) => unusable(cause),
+        let lock = claim(&path.join(LOCK), File::options().create(true));
+        let lock = lock.map_err(|cause| match cause.kind() {
+            io::ErrorKind::WouldBlock => {
+                unusable(io::Error::other("another run is learning there"))
+            }
+            _ => unusable(cause),
         })?;
         for (name, kind) in OUTPUTS {
             Output::new(&path.join(name), kind)?;
