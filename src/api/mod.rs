@@ -175,6 +175,11 @@ impl Engine {
         ReportedScore::new(value.clamp(-bound, bound), self.engine.scale(position))
     }
 
+    /// The option `UCI_ShowWDL`.
+    pub(crate) fn shows_chances(&self) -> bool {
+        self.engine.settings().shows_wdl
+    }
+
     fn castling_mode(&self) -> CastlingMode {
         let is_detected = self.game.position().castles().mode().is_chess960();
         CastlingMode::from_chess960(is_detected || self.engine.settings().chess960)

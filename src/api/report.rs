@@ -17,6 +17,8 @@ use crate::{
 pub struct Report {
     /// The line to play, and then the others from best to worst. There is always one.
     pub lines: Vec<Line>,
+    /// The line of the move that [`Search::analyse_beside`](super::Search::analyse_beside) was given.
+    pub tried: Option<Line>,
     /// The nodes searched.
     pub nodes: u64,
     /// The time since the search began.
@@ -32,7 +34,15 @@ pub struct Report {
 impl Report {
     pub(super) fn empty() -> Self {
         let (lines, faults, elapsed) = (Vec::new(), Vec::new(), Duration::ZERO);
-        Self { lines, nodes: 0, elapsed, tablebase_hits: 0, is_from_book: false, faults }
+        Self {
+            lines,
+            tried: None,
+            nodes: 0,
+            elapsed,
+            tablebase_hits: 0,
+            is_from_book: false,
+            faults,
+        }
     }
 
     /// The first line.

@@ -9,7 +9,7 @@ use crate::{
     chess,
     engine::{self, Request},
     eval::Scale,
-    search::{MAX_LINES, Observer, Outcome, Progress},
+    search::{self, MAX_LINES, Observer, Outcome, Progress},
 };
 
 type Watcher<'a> = Box<dyn FnMut(&Report) + 'a>;
@@ -39,6 +39,7 @@ pub struct Search<'a> {
     limits: Limits,
     lines: Option<usize>,
     root_moves: Vec<chess::Move>,
+    tried: Option<chess::Move>,
     handle: Handle,
     watcher: Watcher<'a>,
 }
@@ -46,7 +47,7 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     pub(super) fn new(engine: &'a mut Engine, limits: Limits) -> Self {
         let (handle, watcher) = (Handle::new(), Box::new(|_: &Report| {}));
-        Self { engine, limits, lines: None, root_moves: Vec::new(), handle, watcher }
+        Self { engine, limits, lines: None, root_moves: Vec::new(), tried: None, handle, watcher }
     }
 
     /// Finds this many lines, from 1 to 256, in place of the option `MultiPV`'s. Each begins with
@@ -77,6 +78,27 @@ impl<'a> Search<'a> {
         self.run(engine::Engine::analyse)
     }
 
+    /// As [`Self::analyse`], and also searches a legal move as deeply as the best ones, however bad
+    /// it is. Its line is [`Report::tried`].
+    ///
+    /// ```
+    /// use derakht::{Engine, Limits, Score};
+    ///
+    /// let mut engine = Engine::new()?;
+    /// engine.set_position("startpos", &["f3", "e5"])?;
+    /// let blunder = engine.read_move("g4")?;
+    /// let tried = engine.think(Limits::new().depth(4)).analyse_beside(blunder)?.tried.unwrap();
+    /// assert_eq!((tried.score, tried.numbered_san().as_str()), (Score::Mate(-1), "2. g4 Qh4#"));
+    /// # Ok::<(), derakht::Error>(())
+    /// ```
+    pub fn analyse_beside(mut self, mv: Move) -> Result<Report, Error> {
+        let mv = self.engine.game.position().admit(mv).map_err(Error::from_cause)?;
+        if !self.root_moves.is_empty() {
+            self.root_moves.push(mv);
+        }
+        Ok(Self { tried: Some(mv), ..self }.analyse())
+    }
+
     /// Chooses a move for a game: with the book, the level and the contempt that are set. A level
     /// reports its progress only once it has chosen.
     pub fn play(self) -> Report {
@@ -94,12 +116,14 @@ impl<'a> Search<'a> {
             limits: self.limits.for_search(engine.settings().move_overhead),
             lines: self.lines,
             root_moves: &self.root_moves,
+            tried: self.tried,
             signals: &self.handle.0,
             stopwatch: &started,
         };
         let mut reporter = Reporter {
             root: Root { position: game.position().clone(), castling },
             scale: engine.scale(game.position()),
+            lines_beside_tried: self.tried.map(|_| self.lines.unwrap_or(engine.settings().lines)),
             report: Report::empty(),
             watcher: self.watcher,
         };
@@ -116,6 +140,8 @@ impl<'a> Search<'a> {
 struct Reporter<'a> {
     root: Root,
     scale: Scale,
+    /// How many lines were asked for, if a tried move has one too.
+    lines_beside_tried: Option<usize>,
     report: Report,
     watcher: Watcher<'a>,
 }
@@ -125,6 +151,13 @@ impl Observer for Reporter<'_> {
         let report = &mut self.report;
         let lines = progress.lines.iter().map(|line| Line::new(line, &self.root, self.scale));
         (report.lines, report.elapsed) = (lines.collect(), progress.elapsed);
+        if let Some(wanted) = self.lines_beside_tried {
+            let tried = report.lines.remove(0);
+            let is_better = |line: &&search::Line| line.score > progress.lines[0].score;
+            report.lines.insert(progress.lines.iter().filter(is_better).count(), tried.clone());
+            report.lines.truncate(wanted);
+            report.tried = Some(tried);
+        }
         (report.nodes, report.tablebase_hits) = (progress.nodes, progress.tablebase_hits);
         (self.watcher)(report);
     }

@@ -92,6 +92,11 @@ pub fn stop_then_exit_on_interrupt(on_stop: fn()) -> Result<Arc<Signals>> {
     Ok(signals)
 }
 
+/// The name that an argument's value has on the command line.
+pub fn name_of(value: impl clap::ValueEnum) -> String {
+    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}
+
 /// Reads a FEN, `startpos`, or nothing for the start position. Chess960 is detected.
 pub fn read_position(fen: &str) -> Result<Position> {
     match fen.trim_matches(|c: char| c.is_whitespace() || "\"'“”‘’".contains(c)) {

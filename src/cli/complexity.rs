@@ -7,14 +7,13 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::{
-    common::{ThreadArgs, stop_on_interrupt},
+    common::{ThreadArgs, name_of, stop_on_interrupt},
     progress::{Progress, note},
-    tree_games::{GameName, name_of},
 };
 use crate::game_tree::{
     Chess, ThreePlayer, TicTacToe,
     complexity::{Census, Estimate},
-    games::Shown,
+    games::Countable,
 };
 
 /// A count is given up for an estimate once it has met this many positions.
@@ -27,6 +26,14 @@ const DEFAULT_SAMPLED_PLIES: u64 = 8_000_000;
 const BATCH: u64 = 256;
 /// With fewer effective samples than this, the standard error is itself a poor estimate.
 const TRUSTED_SAMPLES: f64 = 1000.0;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum GameName {
+    TicTacToe,
+    /// Three in a row for X, O and Y, on a 4 by 4 board
+    ThreePlayer,
+    Chess,
+}
 
 /// Count the possible games, or estimate their number
 #[derive(clap::Args)]
@@ -59,7 +66,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     }
 }
 
-fn measure<G: Shown>(args: &Args, default_plies: u32, out: &mut dyn Write) -> Result<()> {
+fn measure<G: Countable>(args: &Args, default_plies: u32, out: &mut dyn Write) -> Result<()> {
     let plies = args.plies.unwrap_or(default_plies).min(G::LONGEST_GAME);
     let (text, figures) = match Census::take(&G::default(), plies, CENSUS_BUDGET) {
         Some(census) => describe_census::<G>(&census),
@@ -78,7 +85,7 @@ fn measure<G: Shown>(args: &Args, default_plies: u32, out: &mut dyn Write) -> Re
     Ok(writeln!(out, "Games of {}, {extent}\n{text}", name_of(args.game))?)
 }
 
-fn estimate<G: Shown>(args: &Args, plies: u32) -> Result<Estimate> {
+fn estimate<G: Countable>(args: &Args, plies: u32) -> Result<Estimate> {
     let samples = args.samples.unwrap_or(DEFAULT_SAMPLED_PLIES / u64::from(plies.max(1)));
     let (signals, pool) = (stop_on_interrupt()?, args.threads.pool()?);
     let progress = Progress::new(samples, "descents");
@@ -115,14 +122,14 @@ fn grouped(count: u128) -> String {
     }
 }
 
-fn describe_census<G: Shown>(census: &Census) -> (String, Value) {
+fn describe_census<G: Countable>(census: &Census) -> (String, Value) {
     let games = census.games();
     let mut lines = vec![format!("Games: {}, counted exactly", grouped(games))];
     lines.extend(
         census
             .wins
             .iter()
-            .zip(G::PLAYER_NAMES)
+            .zip((0..).map(|player| G::default().player_name(player)))
             .map(|(&wins, name)| format!("  won by {name}: {}", grouped(wins))),
     );
     lines.push(format!("  drawn: {}", grouped(census.draws)));

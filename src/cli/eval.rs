@@ -4,22 +4,25 @@ use std::{io::Write, path::PathBuf};
 
 use anyhow::Result;
 
-use super::common::{load_network, read_position};
+use super::{common::load_network, position_args::PositionArgs};
 use crate::eval::{Explanation, nnue::Network};
 
 /// Show how the heuristic and the network judge a position
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  derakht eval \"8/5k2/8/3P4/8/2K5/8/8 w - - 0 1\"")]
+#[command(
+    after_help = "Examples:\n  derakht eval --moves e4 d5 exd5\n  derakht eval \"8/5k2/8/3P4/8/2K5/8/8 w - - 0 1\""
+)]
 pub struct Args {
-    /// The position, quoted or not [default: the start position]
-    fen: Vec<String>,
+    #[command(flatten)]
+    position: PositionArgs,
     /// Show this network instead of the embedded one
     #[arg(long, value_name = "NET")]
     eval_file: Option<PathBuf>,
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
-    let position = &read_position(&args.fen.join(" "))?;
+    let (start, moves) = args.position.read()?;
+    let position = &start.after_line(&moves);
     let network = &match &args.eval_file {
         Some(path) => load_network(path)?,
         None => Network::embedded(),

@@ -1,6 +1,7 @@
 //! The command line: one file for each subcommand.
 
 mod analyse;
+mod analyse_report;
 mod bench;
 mod calibrate;
 mod common;
@@ -25,8 +26,6 @@ mod suite;
 mod suite_report;
 mod train;
 mod tree;
-mod tree_games;
-mod tree_search;
 mod tune;
 mod unread;
 

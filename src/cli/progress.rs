@@ -64,6 +64,15 @@ impl Progress {
         }
     }
 
+    /// Adds one to `count`, for steps too quick to show each.
+    pub fn count(&self, count: &mut u64) {
+        const SHOWN_EVERY: u64 = 4096;
+        *count += 1;
+        if count.is_multiple_of(SHOWN_EVERY) {
+            self.advance(SHOWN_EVERY);
+        }
+    }
+
     /// Runs something that prints, without the bar getting in its way.
     pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
         self.bar.suspend(print)

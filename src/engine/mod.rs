@@ -20,7 +20,7 @@ use crate::{
     eval::{Evaluation, Scale},
     search::{
         Limits, Observer, OutOfMemory, Outcome, RootMoves, Signals, Stopwatch, Tablebases, Task,
-        Team, Totals, TranspositionTable,
+        Team, Totals, TranspositionTable, trace::Tracer,
     },
 };
 
@@ -37,6 +37,8 @@ pub struct Request<'a> {
     pub lines: Option<usize>,
     /// Restricts the root to these moves, unless none of them is legal.
     pub root_moves: &'a [Move],
+    /// In analysis, it heads a line of its own, which comes before the best ones.
+    pub tried: Option<Move>,
     pub signals: &'a Signals,
     pub stopwatch: &'a dyn Stopwatch,
 }
@@ -49,7 +51,7 @@ impl<'a> Request<'a> {
         signals: &'a Signals,
         stopwatch: &'a dyn Stopwatch,
     ) -> Self {
-        Self { game, limits, lines: None, root_moves: &[], signals, stopwatch }
+        Self { game, limits, lines: None, root_moves: &[], tried: None, signals, stopwatch }
     }
 }
 
@@ -110,11 +112,14 @@ impl Engine {
 
     /// At full strength and without contempt, whatever the options for play say.
     pub fn analyse(&mut self, request: Request, observer: &mut dyn Observer) -> Outcome {
-        self.run(
-            request,
-            Manner { contempt: 0, is_full_strength: true, ..self.manner(request) },
-            observer,
-        )
+        self.run(request, self.analytic_manner(request), observer)
+    }
+
+    /// As [`Self::analyse`] on one thread, and `tracer` hears of every step.
+    pub fn trace(&mut self, request: Request, tracer: Tracer) -> Outcome {
+        self.with_task(request, self.analytic_manner(request), |team, task| {
+            team.trace(task, tracer)
+        })
     }
 
     /// At the level and with the contempt that the options set.
@@ -156,11 +161,24 @@ impl Engine {
         Manner { lines, chosen: None, contempt, is_full_strength: !limits_strength }
     }
 
-    fn run(
+    fn analytic_manner(&self, request: Request) -> Manner {
+        let lines = self.manner(request).lines + usize::from(request.tried.is_some());
+        Manner { lines, chosen: request.tried, contempt: 0, is_full_strength: true }
+    }
+
+    fn run(&mut self, request: Request, manner: Manner, observer: &mut dyn Observer) -> Outcome {
+        let threads = if manner.is_full_strength { self.team.threads() } else { 1 };
+        let outcome =
+            self.with_task(request, manner, |team, task| team.search(threads, task, observer));
+        self.tablebases.take_failure().inspect(|failure| observer.fault(format_args!("{failure}")));
+        outcome
+    }
+
+    fn with_task(
         &mut self,
         request: Request,
         Manner { lines, chosen, contempt, is_full_strength }: Manner,
-        observer: &mut dyn Observer,
+        search: impl FnOnce(&mut Team, Task) -> Outcome,
     ) -> Outcome {
         let position = request.game.position();
         let tablebases =
@@ -184,10 +202,7 @@ impl Engine {
             stopwatch: request.stopwatch,
             totals: &Totals::default(),
         };
-        let threads = if is_full_strength { self.team.threads() } else { 1 };
-        let outcome = self.team.search(threads, task, observer);
-        self.tablebases.take_failure().inspect(|failure| observer.fault(format_args!("{failure}")));
-        outcome
+        search(&mut self.team, task)
     }
 
     /// On failure, the engine stays as it was. The same holds for the other setters.

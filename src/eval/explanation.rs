@@ -5,7 +5,7 @@ use std::{fmt, sync::Arc};
 use shakmaty::{Board, Color, Role};
 
 use super::{
-    fortress,
+    Evaluation, fortress,
     heuristic::{self, Breakdown},
     nnue::{Accumulators, Network},
 };
@@ -20,6 +20,7 @@ impl fmt::Display for Explanation<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (position, turn) = (self.position, self.position.turn());
         let mut accumulators = Accumulators::new(self.network.clone(), 1);
+        let scale = Evaluation::Network(self.network.clone()).scale(position);
         let mut for_white = |board: &Board| {
             accumulators.set_root(board);
             turn.fold_wb(1, -1) * accumulators.evaluate(0, board, turn)
@@ -30,14 +31,17 @@ impl fmt::Display for Explanation<'_> {
             match without.remove_piece_at(square) {
                 None => ".".to_owned(),
                 Some(king) if king.role == Role::King => king.char().to_string(),
-                Some(piece) => format!("{}{:+}", piece.char(), whole - for_white(&without)),
+                Some(piece) => {
+                    format!("{}{:+}", piece.char(), scale.centipawns(whole - for_white(&without)))
+                }
             }
         });
 
-        writeln!(f, "{}\n", Breakdown::of(position))?;
+        writeln!(f, "{}\n", Breakdown::of(position, Evaluation::Heuristic.scale(position)))?;
         writeln!(f, "What each piece adds to the network's score for White:\n\n{worths}\n")?;
         writeln!(f, "This is {}.", self.network)?;
-        write!(f, "Network: {whole:+} for White")?;
+        writeln!(f, "Network: {:+} for White\n", scale.centipawns(whole))?;
+        write!(f, "All scores are in centipawns, of which 100 give an even chance of winning.")?;
         if position.in_check() {
             write!(f, "\nThe side to move is in check, so a search would use neither value.")?;
         } else if heuristic::hunter(position.board()).is_some() {

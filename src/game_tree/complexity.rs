@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::games::Shown;
+use super::games::Countable;
 
 /// An exact count of the tree down to some ply.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -22,7 +22,7 @@ pub struct Census {
 impl Census {
     /// Goes ply by ply, with the number of ways to reach each position. `None` if that would mean
     /// more than `budget` positions, or numbers beyond 128 bits.
-    pub fn take<G: Shown>(start: &G, plies: u32, budget: usize) -> Option<Self> {
+    pub fn take<G: Countable>(start: &G, plies: u32, budget: usize) -> Option<Self> {
         let mut census = Self { wins: vec![0; G::PLAYERS], ..Self::default() };
         let mut seen = HashSet::new();
         let mut level = HashMap::from([(start.identity(), (start.clone(), 1_u128))]);
@@ -81,7 +81,7 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    pub fn descend<G: Shown>(start: &G, plies: u32, rng: &mut fastrand::Rng) -> Self {
+    pub fn descend<G: Countable>(start: &G, plies: u32, rng: &mut fastrand::Rng) -> Self {
         let mut one = Self { samples: 1, sum: 1.0, sum_of_squares: 1.0, ..Self::default() };
         let mut game = start.clone();
         for _ in 0..plies {

@@ -50,6 +50,7 @@ pub(crate) mod complexity;
 #[cfg(feature = "cli")]
 pub(crate) mod drawing;
 pub(crate) mod games;
+pub(crate) mod haste;
 pub(crate) mod searches;
 #[cfg(test)]
 mod tests;
@@ -68,6 +69,11 @@ pub trait Game: Sized {
 
     /// How many players there are.
     const PLAYERS: usize = 2;
+
+    /// [`Self::PLAYERS`], unless the number differs from game to game. Only [`max_n`] asks.
+    fn players(&self) -> usize {
+        Self::PLAYERS
+    }
 
     /// The player to move, counted from 0.
     fn player(&self) -> usize;
@@ -119,6 +125,10 @@ impl<G: Game> Game for Ordered<G> {
     type Move = G::Move;
 
     const PLAYERS: usize = G::PLAYERS;
+
+    fn players(&self) -> usize {
+        self.0.players()
+    }
 
     fn player(&self) -> usize {
         self.0.player()

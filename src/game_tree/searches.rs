@@ -7,7 +7,7 @@ use super::{
     watch::{Counting, Watcher, Window},
 };
 
-const MAX: usize = 0;
+pub const MAX: usize = 0;
 
 /// A node's value, and the line that leads to it.
 pub struct Best<Value, Move> {
@@ -17,11 +17,11 @@ pub struct Best<Value, Move> {
 }
 
 impl<Value, Move> Best<Value, Move> {
-    fn leaf(value: Value) -> Self {
+    pub fn leaf(value: Value) -> Self {
         Self { value, reversed_line: Vec::new() }
     }
 
-    fn reached_by(mut self, mv: Move) -> Self {
+    pub fn reached_by(mut self, mv: Move) -> Self {
         self.reversed_line.push(mv);
         self
     }
@@ -33,16 +33,17 @@ impl<Value, Move> Best<Value, Move> {
     }
 }
 
-type Searched<Value, G, W> = Result<Best<Value, <G as Game>::Move>, <W as Watcher<G>>::Stop>;
+pub type Searched<Value, G, W> = Result<Best<Value, <G as Game>::Move>, <W as Watcher<G>>::Stop>;
 
 /// Enters a node, and returns the moves to search: none at the depth limit.
-fn expand<G: Game, W: Watcher<G>>(
+pub fn expand<G: Game, W: Watcher<G>>(
     game: &G,
     depth: u32,
+    window: Option<Window>,
     watcher: &mut W,
 ) -> Result<Vec<G::Move>, W::Stop> {
     let moves = if depth == 0 { Vec::new() } else { game.moves() };
-    watcher.enter(game, &moves)?;
+    watcher.enter(game, &moves, window)?;
     Ok(moves)
 }
 
@@ -73,14 +74,15 @@ pub fn minimax_node<G: Game, W: Watcher<G>>(
     watcher: &mut W,
 ) -> Searched<i32, G, W> {
     let mut best: Option<Best<i32, _>> = None;
-    for mv in expand(game, depth, watcher)? {
+    for mv in expand(game, depth, None, watcher)? {
         let child = minimax_node(&game.play(&mv), depth - 1, watcher)?;
         if best.as_ref().is_none_or(|best| prefers(game, child.value, best.value)) {
+            watcher.prefer(&[child.value], None);
             best = Some(child.reached_by(mv));
         }
     }
-    let best = best.unwrap_or_else(|| Best::leaf(game.utility(MAX)));
-    watcher.leave(&[best.value], Window::FULL);
+    let best = best.unwrap_or_else(|| Best::leaf(watcher.judge(game, MAX)));
+    watcher.leave(&[best.value]);
     Ok(best)
 }
 
@@ -111,16 +113,17 @@ pub fn negamax_node<G: Game, W: Watcher<G>>(
     watcher: &mut W,
 ) -> Searched<i32, G, W> {
     let mut best: Option<Best<i32, _>> = None;
-    for mv in expand(game, depth, watcher)? {
+    for mv in expand(game, depth, None, watcher)? {
         let next = game.play(&mv);
         let mut child = negamax_node(&next, depth - 1, watcher)?;
         child.value = seen_by(game.player(), &next, child.value);
         if best.as_ref().is_none_or(|best| child.value > best.value) {
+            watcher.prefer(&[child.value], None);
             best = Some(child.reached_by(mv));
         }
     }
-    let best = best.unwrap_or_else(|| Best::leaf(game.utility(game.player())));
-    watcher.leave(&[best.value], Window::FULL);
+    let best = best.unwrap_or_else(|| Best::leaf(watcher.judge(game, game.player())));
+    watcher.leave(&[best.value]);
     Ok(best)
 }
 
@@ -155,7 +158,7 @@ pub fn alpha_beta_node<G: Game, W: Watcher<G>>(
     watcher: &mut W,
 ) -> Searched<i32, G, W> {
     let (mut best, mut window): (Option<Best<i32, _>>, _) = (None, given);
-    for mv in expand(game, depth, watcher)? {
+    for mv in expand(game, depth, Some(given), watcher)? {
         if window.alpha >= window.beta {
             watcher.cut(window);
             break;
@@ -167,11 +170,12 @@ pub fn alpha_beta_node<G: Game, W: Watcher<G>>(
             window.beta = window.beta.min(child.value.into());
         }
         if best.as_ref().is_none_or(|best| prefers(game, child.value, best.value)) {
+            watcher.prefer(&[child.value], Some(window));
             best = Some(child.reached_by(mv));
         }
     }
-    let best = best.unwrap_or_else(|| Best::leaf(game.utility(MAX)));
-    watcher.leave(&[best.value], given);
+    let best = best.unwrap_or_else(|| Best::leaf(watcher.judge(game, MAX)));
+    watcher.leave(&[best.value]);
     Ok(best)
 }
 
@@ -197,14 +201,15 @@ pub fn max_n_node<G: Game, W: Watcher<G>>(
     watcher: &mut W,
 ) -> Searched<Vec<i32>, G, W> {
     let (mut best, mover): (Option<Best<Vec<i32>, _>>, _) = (None, game.player());
-    for mv in expand(game, depth, watcher)? {
+    for mv in expand(game, depth, None, watcher)? {
         let child = max_n_node(&game.play(&mv), depth - 1, watcher)?;
         if best.as_ref().is_none_or(|best| child.value[mover] > best.value[mover]) {
+            watcher.prefer(&child.value, None);
             best = Some(child.reached_by(mv));
         }
     }
-    let utilities = || (0..G::PLAYERS).map(|player| game.utility(player)).collect();
+    let utilities = || (0..game.players()).map(|player| watcher.judge(game, player)).collect();
     let best = best.unwrap_or_else(|| Best::leaf(utilities()));
-    watcher.leave(&best.value, Window::FULL);
+    watcher.leave(&best.value);
     Ok(best)
 }

@@ -80,8 +80,9 @@ fn exactly_the_reachable_tic_tac_toe_boards_can_be_read() {
         let cell = |index| ['.', 'X', 'O'][(code / 3_u32.pow(index) % 3) as usize];
         [0, 3, 6].map(|first| (first..first + 3).map(cell).collect::<String>()).join("/")
     };
-    let reads_back =
-        |text: &String| text.parse::<TicTacToe>().is_ok_and(|game| game.rows().join("/") == *text);
+    let reads_back = |text: &String| {
+        text.parse::<TicTacToe>().is_ok_and(|game| game.board().to_string() == *text)
+    };
     assert_eq!((0..3_u32.pow(9)).map(board).filter(reads_back).count(), 5478);
 }
 

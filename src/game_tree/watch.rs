@@ -20,14 +20,26 @@ pub trait Watcher<G: Game> {
     /// Why a search was given up.
     type Stop;
 
-    /// A node is entered. It is a leaf if it has no `moves` to search.
-    fn enter(&mut self, game: &G, moves: &[G::Move]) -> Result<(), Self::Stop>;
+    /// A node is entered. It is a leaf if it has no `moves` to search. Only alpha-beta has a window.
+    fn enter(
+        &mut self,
+        game: &G,
+        moves: &[G::Move],
+        window: Option<Window>,
+    ) -> Result<(), Self::Stop>;
+
+    /// The utility of the current leaf. A watcher that has worked it out need not have that repeated.
+    fn judge(&self, game: &G, player: usize) -> i32 {
+        game.utility(player)
+    }
+
+    /// The move just searched is the best so far, and leaves the current node with these.
+    fn prefer(&mut self, _values: &[i32], _window: Option<Window>) {}
 
     /// Alpha-beta skips the current node's remaining moves, since its window has closed to this.
     fn cut(&mut self, _closed: Window) {}
 
-    /// The current node is left with these values, having been searched in this window.
-    fn leave(&mut self, _values: &[i32], _window: Window) {}
+    fn leave(&mut self, _values: &[i32]) {}
 }
 
 /// Counts nodes and leaves, and passes everything on.
@@ -46,18 +58,31 @@ impl<W> Counting<W> {
 impl<G: Game, W: Watcher<G>> Watcher<G> for Counting<W> {
     type Stop = W::Stop;
 
-    fn enter(&mut self, game: &G, moves: &[G::Move]) -> Result<(), W::Stop> {
+    fn enter(
+        &mut self,
+        game: &G,
+        moves: &[G::Move],
+        window: Option<Window>,
+    ) -> Result<(), W::Stop> {
         self.nodes += 1;
         self.leaves += u64::from(moves.is_empty());
-        self.inner.enter(game, moves)
+        self.inner.enter(game, moves, window)
+    }
+
+    fn judge(&self, game: &G, player: usize) -> i32 {
+        self.inner.judge(game, player)
+    }
+
+    fn prefer(&mut self, values: &[i32], window: Option<Window>) {
+        self.inner.prefer(values, window);
     }
 
     fn cut(&mut self, closed: Window) {
         self.inner.cut(closed);
     }
 
-    fn leave(&mut self, values: &[i32], window: Window) {
-        self.inner.leave(values, window);
+    fn leave(&mut self, values: &[i32]) {
+        self.inner.leave(values);
     }
 }
 
@@ -65,7 +90,7 @@ impl<G: Game, W: Watcher<G>> Watcher<G> for Counting<W> {
 impl<G: Game> Watcher<G> for () {
     type Stop = Infallible;
 
-    fn enter(&mut self, _: &G, _: &[G::Move]) -> Result<(), Infallible> {
+    fn enter(&mut self, _: &G, _: &[G::Move], _: Option<Window>) -> Result<(), Infallible> {
         Ok(())
     }
 }

@@ -44,9 +44,24 @@ export function part(id) {
 }
 
 /**
+ * Lets buttons, by their ids, and keys do things.
+ * @param {[button: string | null, key: string, action: () => void][]} actions
+ */
+export function bind(actions) {
+  for (const [button, , action] of actions) if (button) part(button).onclick = action;
+  document.onkeydown = (event) => {
+    const action = actions.find(([, key]) => key.toLowerCase() === event.key.toLowerCase())?.[2];
+    const isForMenu = event.target instanceof HTMLSelectElement && !/Left|Right/.test(event.key);
+    if (!action || isForMenu || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    action();
+  };
+}
+
+/**
  * @param {Element} target An `svg` of the class `board`.
  * @param {Board} board
- * @param {{flipped?: boolean, moved?: Squares | null, arrows?: Arrow[]}} marks
+ * @param {{flipped?: boolean, moved?: string[] | null, arrows?: Arrow[]}} marks
  */
 export function drawBoard(target, board, { flipped = false, moved = null, arrows = [] }) {
   /** @param {string} square */
@@ -75,7 +90,7 @@ export function drawBoard(target, board, { flipped = false, moved = null, arrows
  * @param {Board} board
  * @returns {[string, string][]} Squares and FEN's letters.
  */
-function men(board) {
+export function men(board) {
   const letters = board.men.replaceAll("/", "").replace(/\d/g, (gap) => " ".repeat(Number(gap)));
   return [...letters].flatMap((letter, index) =>
     letter === " " ? [] : [[FILES[index % 8] + (8 - Math.floor(index / 8)), letter]],

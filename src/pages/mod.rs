@@ -2,6 +2,7 @@
 //!
 //! Users' text enters a page only as JSON, and its script shows that only as text.
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::{
@@ -15,6 +16,7 @@ pub const KIND: Kind = Kind { name: "a page made by Derakht", beginning: BEGINNI
 /// All that comes before the data.
 pub fn start(title: &'static str, style: &'static str, body: &'static str) -> String {
     let (shared_style, pieces) = (include_str!("style.css"), include_str!("pieces.svg"));
+    let body = body.replace("<!-- steps.html -->", include_str!("steps.html"));
     format!(
         "{BEGINNING}<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
@@ -23,9 +25,10 @@ pub fn start(title: &'static str, style: &'static str, body: &'static str) -> St
     )
 }
 
-pub fn data(value: &Value) -> String {
+pub fn data(value: &impl Serialize) -> String {
+    let json = serde_json::to_string(value).expect("all keys are strings");
     // Nothing else can end the element, and JSON has this character only inside strings.
-    let text = value.to_string().replace('<', "\\u003c");
+    let text = json.replace('<', "\\u003c");
     format!("<script type=\"application/json\">{text}</script>\n")
 }
 

@@ -1,4 +1,4 @@
-import { drawBoard, element, part, shape } from "./board.js";
+import { bind, drawBoard, element, part, shape } from "./board.js";
 
 /**
  * @import {Arrow, Board, Squares} from "./board.js"
@@ -242,8 +242,7 @@ function flip() {
   showBoard();
 }
 
-/** @type {[button: string | null, key: string, action: () => void][]} */
-const ACTIONS = [
+bind([
   ["first", "Home", () => go(0)],
   ["back", "ArrowLeft", () => advance(-1)],
   ["forward", "ArrowRight", () => advance(1)],
@@ -252,16 +251,7 @@ const ACTIONS = [
   [null, "ArrowUp", () => seekFault(-1)],
   [null, "Escape", () => go(ply)],
   ["flip", "f", flip],
-];
-
-for (const [button, , action] of ACTIONS) if (button) part(button).onclick = action;
-document.onkeydown = (event) => {
-  const action = ACTIONS.find(([, key]) => key.toLowerCase() === event.key.toLowerCase())?.[2];
-  const isForMenu = event.target === menu && !/Left|Right/.test(event.key);
-  if (!action || isForMenu || event.altKey || event.ctrlKey || event.metaKey) return;
-  event.preventDefault();
-  action();
-};
+]);
 part("graph").onpointerdown = pickFromGraph;
 part("graph").onpointermove = pickFromGraph;
 window.onresize = drawGraph;

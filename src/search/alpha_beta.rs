@@ -11,6 +11,7 @@ use super::{
     params::*,
     score::{self, DRAW, Window},
     state::{Mode, Search, Searched},
+    trace::{Event, Rule, Verdict},
     transposition::Entry,
 };
 use crate::chess::Position;
@@ -36,30 +37,36 @@ impl<M: Mode> Search<'_, M> {
         Self::known_mate(position, ply, self.task.table.probe(position.key(), ply)).is_some()
     }
 
-    fn alpha_beta<N: NodeKind>(
+    fn alpha_beta<N: NodeKind>(&mut self, position: &Position, query: Query) -> Searched<Score> {
+        self.poll()?;
+        self.enter::<N>(position, query);
+        let verdict = self.run_stages::<N>(position, query)?;
+        Ok(self.leave(verdict))
+    }
+
+    #[inline(always)]
+    fn run_stages<N: NodeKind>(
         &mut self,
         position: &Position,
         mut query: Query,
-    ) -> Searched<Score> {
-        self.poll()?;
-        self.enter::<N>(query.ply);
+    ) -> Searched<Verdict> {
         if !N::IS_ROOT {
-            if let Some(score) = self.final_score(position, query.ply) {
-                return Ok(score);
+            if let Some(verdict) = self.final_score(position, query.ply) {
+                return Ok(verdict);
             }
             if let Some(draw) = self.draw_at_hand::<N>(position, query.ply, query.window) {
-                return Ok(draw);
+                return Ok((draw, Rule::UpcomingRepetition));
             }
             // Mate distance pruning: no line can beat a mate that is nearer than this node.
             query.window.alpha = query.window.alpha.max(score::mated_in(query.ply));
             query.window.beta = query.window.beta.min(score::mate_in(query.ply + 1));
             if query.window.alpha >= query.window.beta {
-                return Ok(query.window.alpha);
+                return Ok((query.window.alpha, Rule::MateDistance));
             }
         }
 
         let entry = match self.probe_table::<N>(position, &query) {
-            ControlFlow::Break(score) => return Ok(score),
+            ControlFlow::Break(score) => return Ok((score, Rule::Table)),
             ControlFlow::Continue(entry) => entry,
         };
         let is_whole = !N::IS_ROOT && query.excluded.is_none();
@@ -68,18 +75,21 @@ impl<M: Mode> Search<'_, M> {
         if let Some(score) = proven.filter(|&score| answers(score, query.window))
             && !(N::IS_PV && mate.is_some())
         {
-            return Ok(score);
+            return Ok((score, if mate.is_some() { Rule::Table } else { Rule::Tablebase }));
         }
 
         let mut node = self.open_node::<N>(position, query, entry);
         if M::IS_SELECTIVE
             && !N::IS_PV
             && mate.is_none()
-            && let Some(score) = self.prune_node(&node)?
+            && let Some(verdict) = self.prune_node(&node)?
         {
-            return Ok(score);
+            return Ok(verdict);
         }
-        node.query.depth -= i32::from(M::IS_SELECTIVE && lacks_guidance::<N>(&node));
+        if M::IS_SELECTIVE && lacks_guidance::<N>(&node) {
+            node.query.depth -= 1;
+            self.mode.trace(Event::Adjust(Rule::InternalReduction));
+        }
 
         let mut best = self.search_moves::<N>(&node)?;
         // A proven result is searched on only to find a faster mate.
@@ -91,10 +101,10 @@ impl<M: Mode> Search<'_, M> {
         // That no faster mate was found must not replace the proof of this one.
         let keeps_proof =
             mate.is_none() || query.window.bound(best.score).settles(best.score, DRAW);
-        if query.excluded.is_none() && best.is_searched && keeps_proof {
+        if query.excluded.is_none() && best.is_searched() && keeps_proof {
             self.store::<N>(&node, &best);
         }
-        Ok(best.score)
+        Ok((best.score, best.ending))
     }
 
     /// Breaks with the table's score if that ends the node.
@@ -176,7 +186,10 @@ impl<M: Mode> Search<'_, M> {
                 self.learn_from_swing(position, ply, opponents_gain);
                 // In hindsight, a much reduced move that gained ground deserves a closer look.
                 let was_reduced = self.frames.before(ply, 1).reduction >= hindsight_reduction();
-                query.depth += i32::from(was_reduced && opponents_gain > 0);
+                if was_reduced && opponents_gain > 0 {
+                    query.depth += 1;
+                    self.mode.trace(Event::Adjust(Rule::Hindsight));
+                }
             }
         }
         query.depth = query.depth.min(MAX_DEPTH);

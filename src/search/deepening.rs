@@ -142,8 +142,7 @@ impl<M: Mode> Search<'_, M> {
     }
 
     fn search_root(&mut self, depth: i32, window: Window) -> Searched<Score> {
-        let query = Query { ply: 0, depth, window, expects_cut: false, excluded: None };
-        self.search::<Root>(self.task.game.position(), query)
+        self.search::<Root>(self.task.game.position(), Query::new(0, depth, window))
     }
 
     pub fn end_root_move(&mut self, mv: Move, nodes: u64, score: Score, window: Window) {

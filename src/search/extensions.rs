@@ -9,6 +9,7 @@ use super::{
     score::{self, Window},
     selectivity::singular_margin,
     state::{Mode, Search, Searched},
+    trace::Rule,
 };
 use crate::chess::Move;
 
@@ -49,15 +50,18 @@ impl<M: Mode> Search<'_, M> {
             excluded: Some(mv),
             ..node.query
         };
+        self.prepare(Rule::SingularTest);
         let others = self.search::<NonPv>(node.position, query)?;
         Ok(if others < target {
             let is_double = !N::IS_PV
                 && others < target - double_extension_margin()
                 && self.frames[ply].double_extensions < double_extension_limit();
+            self.prepare(if is_double { Rule::DoubleExtension } else { Rule::SingularExtension });
             Continue(1 + i32::from(is_double))
         } else if !N::IS_PV && others >= window.beta && !score::is_decisive(others) {
             Break(others)
         } else if entry.score >= window.beta || expects_cut {
+            self.prepare(Rule::NegativeExtension);
             Continue(-negative_extension())
         } else {
             Continue(0)
@@ -66,11 +70,14 @@ impl<M: Mode> Search<'_, M> {
 
     /// A principal variation does not end in quiescence at a move that the table knows more about.
     #[inline(always)]
-    pub fn least_pv_depth(&self, node: &Node, mv: Move) -> i32 {
+    pub fn pv_depth(&mut self, node: &Node, mv: Move, depth: i32) -> i32 {
         let is_known = M::IS_SELECTIVE
             && self.root_depth >= pv_extension_root_depth()
             && Some(mv) == node.table_move
             && node.entry.is_some_and(|entry| entry.depth > 1);
-        i32::from(is_known)
+        if is_known && depth < 1 {
+            self.prepare(Rule::PvExtension);
+        }
+        depth.max(i32::from(is_known))
     }
 }

@@ -35,6 +35,7 @@ mod tablebase;
 mod task;
 mod team;
 mod time;
+pub mod trace;
 mod transposition;
 
 pub use limits::{GameClock, Limits, Signals};

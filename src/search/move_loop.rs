@@ -6,13 +6,13 @@ use super::{
     Score,
     history::QuietContext,
     history_updates::Failures,
-    move_pruning::is_hopeless,
     node::{Candidate, Node, NodeKind, NonPv, Pv},
     params::*,
     picker::Picker,
     score::{self, INFINITY, Window},
     selectivity::{PLY, base_reduction, tempered_fail_high},
     state::{Mode, Search, Searched},
+    trace::{Event, Rule},
 };
 use crate::chess::{Move, Position};
 
@@ -23,8 +23,14 @@ pub struct Best {
     pub score: Score,
     /// `None` if no move raised alpha.
     pub mv: Option<Move>,
+    pub ending: Rule,
+}
+
+impl Best {
     /// Whether the score comes from the node's moves at full depth, and so may be stored.
-    pub is_searched: bool,
+    pub fn is_searched(&self) -> bool {
+        matches!(self.ending, Rule::AllMoves | Rule::BetaCutoff)
+    }
 }
 
 impl<M: Mode> Search<'_, M> {
@@ -35,7 +41,7 @@ impl<M: Mode> Search<'_, M> {
         let context = self.frames.quiet_context(position, ply);
         self.frames[ply].threats = context.threats;
         let mut picker = Picker::all(position, node.table_move, self.frames[ply].killer);
-        let mut best = Best { score: -INFINITY, mv: None, is_searched: true };
+        let mut best = Best { score: -INFINITY, mv: None, ending: Rule::AllMoves };
         let mut failures = Failures::default();
         let mut number = 0;
         // Near zugzwang or stalemate, any move may be the only one.
@@ -53,14 +59,15 @@ impl<M: Mode> Search<'_, M> {
             // Until some move avoids mate, pruning the others could invent one.
             if is_prunable
                 && !score::is_loss(best.score)
-                && is_hopeless(node, &candidate, window.alpha, &mut picker)
+                && let Some(rule) = self.prune_move(node, &candidate, window.alpha, &mut picker)
             {
+                self.mode.trace(Event::Skip(mv, rule));
                 continue;
             }
             self.task.table.prefetch(position.likely_key_after(mv));
             let extension = match self.extension::<N>(node, mv)? {
                 Continue(plies) => plies,
-                Break(score) => return Ok(Best { score, mv: None, is_searched: false }),
+                Break(score) => return Ok(Best { score, mv: None, ending: Rule::MultiCut }),
             };
 
             let nodes_before = self.nodes;
@@ -75,11 +82,13 @@ impl<M: Mode> Search<'_, M> {
                 self.end_root_move(mv, self.nodes - nodes_before, score, window);
             }
 
+            self.mode.trace(Event::Weigh(score));
             best.score = best.score.max(score);
             if score > window.alpha {
                 (best.mv, window.alpha) = (Some(mv), score);
                 if score >= window.beta {
                     self.frames[ply].cutoffs += 1;
+                    best.ending = Rule::BetaCutoff;
                     break;
                 }
             } else {
@@ -142,6 +151,9 @@ impl<M: Mode> Search<'_, M> {
             let plies = self.reduction::<N>(node, candidate, &child) / PLY;
             let reduced = (depth - plies).min(depth).max(1);
             self.frames[ply].reduction = depth - reduced;
+            if reduced < depth {
+                self.prepare(Rule::Reduction);
+            }
             score = -self.search::<NonPv>(&child, query.child(reduced, scout, true))?;
             self.frames[ply].reduction = 0;
             if score > window.alpha && reduced < depth {
@@ -151,6 +163,7 @@ impl<M: Mode> Search<'_, M> {
                 ) - i32::from(score < best_score + shallower_margin());
                 if reduced < depth {
                     let second_look = query.child(depth, scout, !query.expects_cut);
+                    self.prepare(Rule::Research);
                     score = -self.search::<NonPv>(&child, second_look)?;
                     self.learn_from_second_look(ply, depth, window.bound(score));
                 }
@@ -159,7 +172,10 @@ impl<M: Mode> Search<'_, M> {
             score = -self.search::<NonPv>(&child, query.child(depth, scout, !query.expects_cut))?;
         }
         if N::IS_PV && score > window.alpha {
-            depth = depth.max(self.least_pv_depth(node, candidate.mv));
+            if candidate.number > 1 {
+                self.prepare(Rule::Research);
+            }
+            depth = self.pv_depth(node, candidate.mv, depth);
             score = -self.search::<Pv>(&child, query.child(depth, window, false))?;
         }
         Ok(score)
@@ -186,12 +202,12 @@ impl<M: Mode> Search<'_, M> {
 }
 
 fn without_moves(node: &Node, draw: Score) -> Best {
-    let score = if node.query.excluded.is_some() {
-        node.query.window.alpha
+    let (score, ending) = if node.query.excluded.is_some() {
+        (node.query.window.alpha, Rule::NoOtherMove)
     } else if node.position.in_check() {
-        score::mated_in(node.query.ply)
+        (score::mated_in(node.query.ply), Rule::Checkmate)
     } else {
-        draw
+        (draw, Rule::Draw)
     };
-    Best { score, mv: None, is_searched: false }
+    Best { score, mv: None, ending }
 }

@@ -37,6 +37,11 @@ pub struct Query {
 }
 
 impl Query {
+    #[inline(always)]
+    pub fn new(ply: usize, depth: i32, window: Window) -> Self {
+        Self { ply, depth, window, expects_cut: false, excluded: None }
+    }
+
     /// The query for a child. The window is still from the parent's side.
     #[inline(always)]
     pub fn child(&self, depth: i32, window: Window, expects_cut: bool) -> Self {

@@ -11,24 +11,30 @@ use super::{
         null_move_plies, null_move_threshold, probable_cut_surplus, reverse_futility_margin,
     },
     state::{Mode, Search, Searched},
+    trace::{Rule, Verdict},
     transposition::Entry,
 };
 
 impl<M: Mode> Search<'_, M> {
     #[inline(always)]
-    pub fn prune_node(&mut self, node: &Node) -> Searched<Option<Score>> {
+    pub fn prune_node(&mut self, node: &Node) -> Searched<Option<Verdict>> {
         let Some(value) = node.evaluation else { return Ok(None) };
         // These are guesses, and a guess must not decide between mates.
         if node.query.excluded.is_some() || score::is_decisive(node.query.window.beta) {
             return Ok(None);
         }
         if let Some(score) = reverse_futility(node, value) {
-            return Ok(Some(score));
+            return Ok(Some((score, Rule::ReverseFutility)));
         }
-        match self.null_move(node, value)? {
-            None if node.query.depth >= probable_cut_depth() => self.probable_cut(node, value),
-            score => Ok(score),
+        if let Some(score) = self.null_move(node, value)? {
+            return Ok(Some((score, Rule::NullMove)));
         }
+        if node.query.depth >= probable_cut_depth()
+            && let Some(score) = self.probable_cut(node, value)?
+        {
+            return Ok(Some((score, Rule::ProbableCut)));
+        }
+        Ok(None)
     }
 
     /// Null move pruning (NMP): if even passing reaches beta, a real move will.
@@ -51,6 +57,7 @@ impl<M: Mode> Search<'_, M> {
         let Some(child) = node.position.after_passing() else { return Ok(None) };
         self.make_null_move(&child, ply);
         let reduced = depth - null_move_plies(depth, value.estimate - window.beta);
+        self.prepare(Rule::NullMoveTest);
         let score = -self.search::<NonPv>(&child, node.query.child(reduced, window, false))?;
         if score < window.beta {
             return Ok(None);
@@ -60,6 +67,7 @@ impl<M: Mode> Search<'_, M> {
             self.null_move_from_ply =
                 ply + 1 + (reduced.max(0) * null_move_verification_percent() / 100) as usize;
             let query = Query { depth: reduced, expects_cut: false, ..node.query };
+            self.prepare(Rule::Verification);
             let verified = self.search::<NonPv>(node.position, query);
             self.null_move_from_ply = 0;
             if verified? < window.beta {
@@ -85,10 +93,12 @@ impl<M: Mode> Search<'_, M> {
         while let Some(mv) = picker.next(self.history, &QuietContext::default()) {
             let mut child = position.clone();
             self.make_move(position, &mut child, mv, ply);
+            self.prepare(Rule::ProbableCutTest);
             // Quiescence turns most of the captures down cheaply.
             let mut score = -self.begin_quiescence::<NonPv>(&child, ply + 1, -raised)?;
             if score >= target && reduced > 1 {
                 let query = node.query.child(reduced - 1, raised, !expects_cut);
+                self.prepare(Rule::ProbableCutTest);
                 score = -self.search::<NonPv>(&child, query)?;
             }
             if score >= target {

@@ -6,12 +6,13 @@ use shakmaty::Bitboard;
 use super::{
     Bound, Score,
     history::QuietContext,
-    node::{NodeKind, StaticValue},
+    node::{NodeKind, Query, StaticValue},
     params::*,
     picker::Picker,
     score::{self, Window},
     selectivity::tempered_fail_high,
     state::{Mode, Search, Searched},
+    trace::{Event, Rule, Verdict},
     transposition::Entry,
 };
 use crate::chess::{Move, Position};
@@ -39,9 +40,20 @@ impl<M: Mode> Search<'_, M> {
         window: Window,
     ) -> Searched<Score> {
         self.poll()?;
-        self.enter::<N>(ply);
-        if let Some(score) = self.final_score(position, ply) {
-            return Ok(score);
+        self.enter::<N>(position, Query::new(ply, 0, window));
+        let verdict = self.run_quiescence_stages::<N>(position, ply, window)?;
+        Ok(self.leave(verdict))
+    }
+
+    #[inline(always)]
+    fn run_quiescence_stages<N: NodeKind>(
+        &mut self,
+        position: &Position,
+        ply: usize,
+        window: Window,
+    ) -> Searched<Verdict> {
+        if let Some(verdict) = self.final_score(position, ply) {
+            return Ok(verdict);
         }
         let entry = self.task.table.probe(position.key(), ply);
         if !N::IS_PV
@@ -49,7 +61,7 @@ impl<M: Mode> Search<'_, M> {
             && let Some(score) = Self::table_cutoff(position, entry, 0, window.beta)
                 .or(Self::known_mate(position, ply, Some(entry)))
         {
-            return Ok(score);
+            return Ok((score, Rule::Table));
         }
 
         // Out of check, the side to move may stand pat instead of capturing.
@@ -59,7 +71,7 @@ impl<M: Mode> Search<'_, M> {
             if entry.is_none() {
                 self.task.table.store(position.key(), ply, Entry::evaluated(value.raw, false));
             }
-            return Ok(value.estimate);
+            return Ok((value.estimate, Rule::StandPat));
         }
 
         let table_move = entry.and_then(|entry| entry.best_move);
@@ -73,7 +85,13 @@ impl<M: Mode> Search<'_, M> {
         let evaluation = value.map(|value| value.raw);
         let entry = Entry { best_move, score, bound, depth: 0, evaluation, was_on_pv };
         self.task.table.store(position.key(), ply, entry);
-        Ok(score)
+        let ending = match value {
+            None if score == score::mated_in(ply) => Rule::Checkmate,
+            _ if score >= window.beta => Rule::BetaCutoff,
+            Some(_) if best_move.is_none() => Rule::NoCaptureHelps,
+            _ => Rule::AllMoves,
+        };
+        Ok((score, ending))
     }
 
     #[inline(always)]
@@ -91,12 +109,13 @@ impl<M: Mode> Search<'_, M> {
         let mut context =
             QuietContext { threats: Bitboard::EMPTY, previous: self.frames.previous_moves(ply) };
         let mut picker = Picker::all(position, table_move, None);
-        // Delta pruning: if this is short of alpha, only a capture that wins material can help.
         let optimistic = value.map(|value| value.corrected + quiescence_futility());
         match optimistic {
-            Some(_) if !M::IS_SELECTIVE => picker.restrict_to_exchanges(-score::INFINITY),
-            Some(optimistic) if optimistic <= window.alpha => picker.restrict_to_exchanges(1),
-            Some(_) => picker.restrict_to_exchanges(-quiescence_exchange()),
+            Some(optimistic) => {
+                let (floor, rule) = exchange_floor::<M>(optimistic, window.alpha);
+                picker.restrict_to_exchanges(floor);
+                self.mode.trace(Event::SkipNoisy(rule));
+            }
             None => context.threats = position.layout().threats(),
         }
 
@@ -106,12 +125,14 @@ impl<M: Mode> Search<'_, M> {
             // Late move pruning: if the best few captures fail, the others will too.
             let is_late = M::IS_SELECTIVE && value.is_some() && number > quiescence_moves();
             if is_late && !position.checks_directly(mv) {
+                self.mode.trace(Event::SkipNoisy(Rule::LateMove));
                 break;
             }
             self.task.table.prefetch(position.likely_key_after(mv));
             let mut child = position.clone();
             self.make_move(position, &mut child, mv, ply);
             let score = -self.quiescence::<N>(&child, ply + 1, -window)?;
+            self.mode.trace(Event::Weigh(score));
             best_score = best_score.max(score);
             if score > window.alpha {
                 (best_move, window.alpha) = (Some(mv), score);
@@ -125,11 +146,13 @@ impl<M: Mode> Search<'_, M> {
             // One escape from check shows that it is not mate.
             if M::IS_SELECTIVE && !score::is_loss(best_score) {
                 if self.nodes >= self.quiescence_end {
+                    self.mode.trace(Event::SkipNoisy(Rule::CaptureLimit));
+                    self.mode.trace(Event::SkipQuiets(Rule::CaptureLimit));
                     break;
                 }
                 // With no pieces there are few escapes, and often only one that holds.
                 if position.has_pieces() {
-                    picker.skip_quiets();
+                    self.skip_quiets(&mut picker, Rule::OneEscape);
                 }
             }
         }
@@ -137,5 +160,18 @@ impl<M: Mode> Search<'_, M> {
             best_score = best_score.max(optimistic.min(window.alpha));
         }
         Ok((best_score, best_move))
+    }
+}
+
+/// What a capture must win to be tried. Delta pruning: where even an optimistic value is short of
+/// alpha, only one that wins material can help.
+#[inline(always)]
+fn exchange_floor<M: Mode>(optimistic: Score, alpha: Score) -> (Score, Rule) {
+    if !M::IS_SELECTIVE {
+        (-score::INFINITY, Rule::Exchange)
+    } else if optimistic <= alpha {
+        (1, Rule::Delta)
+    } else {
+        (-quiescence_exchange(), Rule::Exchange)
     }
 }

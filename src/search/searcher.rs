@@ -1,9 +1,6 @@
 //! What a search thread keeps from one search to the next, and how it starts one.
 
-use std::{
-    marker::PhantomData,
-    sync::{Arc, atomic::Ordering::Relaxed},
-};
+use std::sync::{Arc, atomic::Ordering::Relaxed};
 
 use super::{
     Line, MAX_LINES, MAX_PLY, Observer, Outcome, Task,
@@ -69,7 +66,7 @@ impl Searcher {
 
     /// Searches until a limit or a signal ends it, and then ends the helpers' searches too.
     pub fn search(&mut self, task: Task, observer: &mut dyn Observer) -> Outcome {
-        let best = self.run::<Selective>(task, Some(observer));
+        let best = self.run(Selective, task, Some(observer));
         task.totals.is_over.store(true, Relaxed);
         self.keep_promise(task.game, &best);
         Outcome { best, nodes: task.totals.nodes() }
@@ -82,15 +79,20 @@ impl Searcher {
 
     /// Searches until a limit, or the end of another thread's [`Self::search`].
     pub(super) fn help(&mut self, task: Task) -> Line {
-        self.run::<Selective>(task, None)
+        self.run(Selective, task, None)
     }
 
     /// Only the leader has an observer.
-    pub(super) fn run<M: Mode>(&mut self, task: Task, observer: Option<&mut dyn Observer>) -> Line {
+    pub(super) fn run(
+        &mut self,
+        mode: impl Mode,
+        task: Task,
+        observer: Option<&mut dyn Observer>,
+    ) -> Line {
         self.evaluator.set_root(task.game.position());
         let nobody = &mut ();
-        let mut search = Search::<M> {
-            mode: PhantomData,
+        let mut search = Search {
+            mode,
             task,
             is_leader: observer.is_some(),
             observer: match observer {

@@ -1,10 +1,17 @@
 //! One thread's search in progress: all that its stages read and change, and how it is aborted.
 
-use std::{marker::PhantomData, sync::atomic::Ordering::Relaxed, time::Duration};
+use std::{sync::atomic::Ordering::Relaxed, time::Duration};
 
 use super::{
-    Line, MAX_PLY, Observer, RootMoves, Tablebases, Task, corrections::Corrections, frames::Frames,
-    history::History, mate::Proofs, report::Variation, stack::StackMark, time::Budget,
+    Line, MAX_PLY, Observer, RootMoves, Tablebases, Task,
+    corrections::Corrections,
+    frames::Frames,
+    history::History,
+    mate::Proofs,
+    report::Variation,
+    stack::StackMark,
+    time::Budget,
+    trace::{Event, Tracer},
 };
 use crate::{chess::Move, eval::Evaluator};
 
@@ -35,16 +42,30 @@ pub struct Aborted;
 
 pub type Searched<T> = Result<T, Aborted>;
 
-/// Chosen at compile time, so that play pays nothing for the other mode.
+/// Chosen at compile time, so that play pays nothing for the other modes.
 pub trait Mode {
     /// If not, only alpha-beta's own cut-offs remain, and the result is the minimax value.
     const IS_SELECTIVE: bool;
+
+    #[inline(always)]
+    fn trace(&mut self, _event: Event) {}
 }
 
 pub struct Selective;
 
 impl Mode for Selective {
     const IS_SELECTIVE: bool = true;
+}
+
+/// The same search as in play, which also says what it does.
+pub struct Traced<'a>(pub Tracer<'a>);
+
+impl Mode for Traced<'_> {
+    const IS_SELECTIVE: bool = true;
+
+    fn trace(&mut self, event: Event) {
+        self.0(event);
+    }
 }
 
 /// Lets tests compare the search with an independent oracle.
@@ -57,7 +78,7 @@ impl Mode for Exact {
 }
 
 pub struct Search<'a, M> {
-    pub mode: PhantomData<M>,
+    pub mode: M,
     pub task: Task<'a>,
     /// The leader reports, proves mates and decides when enough has been searched.
     pub is_leader: bool,

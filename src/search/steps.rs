@@ -4,9 +4,10 @@ use super::{
     MAX_PLY, Score,
     frames::SHORTEST_RETURN,
     history::Arrival,
-    node::{NodeKind, StaticValue},
+    node::{NodeKind, Query, StaticValue},
     score::{self, DRAW, MAX_EVALUATION, Window},
     state::{Mode, Search},
+    trace::{Event, Rule, Verdict},
     transposition::Entry,
 };
 use crate::{
@@ -25,6 +26,7 @@ impl<M: Mode> Search<'_, M> {
     pub fn make_move(&mut self, position: &Position, child: &mut Position, mv: Move, ply: usize) {
         let changes = position.changes(mv);
         self.nodes += 1;
+        self.mode.trace(Event::Play(Some(mv)));
         self.evaluator.record(ply, Some(changes));
         child.play(&changes);
         let quiet_move = (!position.is_noisy(mv)).then_some(mv);
@@ -34,30 +36,46 @@ impl<M: Mode> Search<'_, M> {
 
     pub fn make_null_move(&mut self, child: &Position, ply: usize) {
         self.task.table.prefetch(child.key());
+        self.mode.trace(Event::Play(None));
         self.evaluator.record(ply, None);
         self.frames.advance(ply, Arrival::NONE, None, child);
     }
 
     #[inline(always)]
-    pub fn enter<N: NodeKind>(&mut self, ply: usize) {
+    pub fn enter<N: NodeKind>(&mut self, position: &Position, query: Query) {
+        let Query { ply, depth, window, excluded, .. } = query;
+        self.mode.trace(Event::Enter { position, depth, window, excluded });
         if N::IS_PV {
             self.variations[ply].clear();
             self.selective_depth = self.selective_depth.max(ply);
         }
     }
 
+    /// Tells a tracer what brings the next search about.
+    #[inline(always)]
+    pub fn prepare(&mut self, rule: Rule) {
+        self.mode.trace(Event::Prepare(rule));
+    }
+
+    #[inline(always)]
+    pub fn leave(&mut self, verdict: Verdict) -> Score {
+        self.mode.trace(Event::Leave(verdict));
+        verdict.0
+    }
+
     /// The score of a position that is drawn by rule, or too far from the root to search.
     #[inline(always)]
-    pub fn final_score(&mut self, position: &Position, ply: usize) -> Option<Score> {
+    pub fn final_score(&mut self, position: &Position, ply: usize) -> Option<Verdict> {
         // In play, only `static_value` looks for stalemate past the horizon.
         if self.frames.is_repetition(position, ply)
             || position.is_fifty_move_draw()
             || position.is_insufficient_material()
             || (!M::IS_SELECTIVE && position.is_stalemate())
         {
-            Some(self.draw_score(ply))
+            Some((self.draw_score(ply), Rule::Draw))
         } else if ply >= MAX_PLY - 1 || self.stack.is_far_behind() {
-            Some(self.evaluate(position, ply, None).map_or(DRAW, |value| value.corrected))
+            let value = self.evaluate(position, ply, None);
+            Some((value.map_or(DRAW, |value| value.corrected), Rule::TooDeep))
         } else {
             None
         }
@@ -139,6 +157,7 @@ impl<M: Mode> Search<'_, M> {
             }
             _ => corrected,
         };
+        self.mode.trace(Event::Estimate(estimate));
         Some(StaticValue { raw, corrected, estimate })
     }
 

@@ -9,7 +9,7 @@ use std::{
 
 use super::{
     Line, Observer, OutOfMemory, Outcome, STACK_BYTES, Searcher, Task, params::*,
-    score::MAX_EVALUATION,
+    score::MAX_EVALUATION, state::Traced, trace::Tracer,
 };
 use crate::eval::Evaluation;
 
@@ -61,6 +61,12 @@ impl Team {
             observer.lines(&task.progress(std::slice::from_ref(&best)));
             leader.keep_promise(task.game, &best);
         }
+        Outcome { best, nodes: task.totals.nodes() }
+    }
+
+    /// The leader searches alone, and tells `tracer` of every step.
+    pub fn trace(&mut self, task: Task, tracer: Tracer) -> Outcome {
+        let best = self.leader.run(Traced(tracer), task, Some(&mut ()));
         Outcome { best, nodes: task.totals.nodes() }
     }
 }

@@ -96,7 +96,7 @@ fn the_exact_mode_gives_the_value_of_the_game_tree() {
             game.position().fen().parse::<game_tree::Chess>().unwrap().with_quiescence(true);
         let limits = Limits { depth: Some(depth), ..Limits::default() };
         let line =
-            rig.with_task(&game, limits, |searcher, task| searcher.run::<state::Exact>(task, None));
+            rig.with_task(&game, limits, |searcher, task| searcher.run(state::Exact, task, None));
         let for_white = game.position().turn().fold_wb(line.score, -line.score);
         assert_eq!(
             for_white,

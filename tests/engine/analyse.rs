@@ -3,9 +3,12 @@ use std::{
     process::{ChildStdout, Command, Stdio},
 };
 
+use serde_json::Value;
+
 use crate::{
     running::Running,
     support::{BINARY, assert_refused, json, succeed},
+    tree::POISONED_PAWN,
 };
 
 #[test]
@@ -35,6 +38,51 @@ fn a_quoted_fen_figurines_and_small_letters_are_read() {
 fn a_finished_game_and_a_bad_move_are_explained() {
     assert!(succeed(&["analyse", "--moves", "f3 e5 g4 Qh4"]).ends_with("White is checkmated.\n"));
     assert_refused(&["analyse", "--moves", "e4 Nf3"], "\"Nf3\" is not a legal move");
+}
+
+#[test]
+fn a_tried_move_gets_its_loss_and_its_refutation() {
+    let search = ["analyse", POISONED_PAWN, "--depth", "6", "--try", "Qxd5"];
+    let analysis = json(&search);
+    let (tried, centipawns) =
+        (&analysis["tried"], |line: &Value| line["score"]["cp"].as_i64().unwrap());
+    assert!(tried["line_san"][0] == "Qxd5" && tried["line_san"][1] == "exd5");
+    assert!(centipawns(tried) <= 0 && tried["loss"] == centipawns(&analysis) - centipawns(tried));
+    assert!(
+        analysis["best_move_san"] != "Qxd5" && analysis["lines"].as_array().unwrap().len() == 1
+    );
+    assert!(succeed(&search).lines().last().unwrap().contains(" loses "));
+    assert_refused(&["analyse", "--try", "e5"], "not a legal move");
+    assert_refused(&["analyse", "--try", "e4 e5"], "one move");
+}
+
+#[test]
+fn a_tried_move_is_judged_beside_mates() {
+    let verdict = |moves, mv| succeed(&["analyse", "--moves", moves, "--try", mv, "--depth", "4"]);
+    assert!(verdict("f3 e5", "g4").ends_with("Tried: g4 (#-1) allows mate: 2. g4 Qh4#\n"));
+    assert!(verdict("f3 e5 g4", "Qh4").ends_with("(#1) is the best move: 2... Qh4#\n"));
+    assert!(verdict("f3 e5 g4", "a6").contains(" misses the mate: 2... a6"));
+    assert!(verdict("e4 f5 Qh5", "g6").contains(" is the best move"));
+}
+
+#[test]
+fn the_threat_is_the_opponents_best_move() {
+    let search = ["analyse", "--moves", "e4 e5 Bc4 Nc6 Qh5", "--threat", "--depth", "3"];
+    assert!(succeed(&search).ends_with("Threat: Qxf7# (#1)\n"));
+    assert_eq!(json(&search)["threat"]["line_san"][0], "Qxf7#");
+    assert_refused(&["analyse", "--moves", "e4 f5 Qh5", "--threat"], "Black is in check");
+}
+
+#[test]
+fn scores_and_chances_can_be_whites() {
+    let search = ["analyse", "--moves", "f3 e5 g4", "--depth", "2", "--option", "UCI_ShowWDL=true"];
+    let for_white = [&search[..], &["--white"]].concat();
+    let table = succeed(&search);
+    assert!(table.contains("for Black") && table.contains("#1 100.0%   0.0%   0.0%"));
+    let table = succeed(&for_white);
+    assert!(table.contains("for White") && table.contains("#-1   0.0%   0.0% 100.0%"));
+    let analysis = json(&for_white);
+    assert!(analysis["score"]["mate"] == -1 && analysis["wdl"][2] == 1000);
 }
 
 /// An endless analysis, read as far as its first row.

@@ -1,6 +1,6 @@
 use std::fs;
 
-use crate::support::{KIWIPETE, Uci, assert_refused, script, succeed};
+use crate::support::{KIWIPETE, Uci, assert_refused, json, script, succeed};
 
 const EMBEDDED: &[u8] = include_bytes!("../../src/eval/nnue/default.nnue");
 
@@ -12,6 +12,18 @@ fn the_command_and_the_subcommand_show_both_evaluations() {
         assert!(table.contains(part), "{part}");
     }
     assert_refused(&["eval", "8/8/8/8/8/8/8/K7 w"], "missing king");
+}
+
+#[test]
+fn all_commands_give_the_same_units() {
+    let moves = ["e4", "d5", "Qg4", "Bxg4"];
+    let table = succeed(&[&["eval", "--moves"], &moves[..]].concat());
+    let mut engine = derakht::Engine::new().unwrap();
+    engine.set_position("startpos", &moves).unwrap();
+    let derakht::Score::Centipawns(value) = engine.evaluate() else { panic!("a mate") };
+    assert!(table.contains(&format!("Network: {value:+} for White")), "{table}");
+    let leaf = json(&["tree", "chess", KIWIPETE, "--depth", "0"])["score"]["cp"].as_i64().unwrap();
+    assert!(succeed(&["eval", KIWIPETE]).contains(&format!("Heuristic: {leaf:+} for White")));
 }
 
 #[test]

@@ -25,3 +25,5 @@ mod support;
 mod tablebases;
 mod training;
 mod tree;
+mod tree_engine;
+mod tree_values;

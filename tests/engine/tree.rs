@@ -2,6 +2,8 @@ use serde_json::json;
 
 use crate::support::{assert_refused, json, succeed};
 
+pub const POISONED_PAWN: &str = "4k3/8/4p3/3p4/8/8/8/3QK3 w - - 0 1";
+
 #[test]
 fn every_algorithm_finds_tic_tac_toe_drawn() {
     let solve = |algorithm| json(&["tree", "tic-tac-toe", "--algorithm", algorithm]);
@@ -30,9 +32,80 @@ fn the_value_is_the_first_players_whoever_moves() {
 
 #[test]
 fn quiescence_sees_the_recapture_beyond_the_horizon() {
-    let search = ["tree", "chess", "4k3/8/4p3/3p4/8/8/8/3QK3 w - - 0 1", "--depth", "1"];
+    let search = ["tree", "chess", POISONED_PAWN, "--depth", "1"];
     assert_eq!(json(&search)["line"][0], "d1d5");
     assert_ne!(json(&[&search[..], &["--quiescence"]].concat())["line"][0], "d1d5");
+}
+
+#[test]
+fn a_slide_shows_the_recapture_beyond_the_horizon() {
+    for algorithm in ["minimax", "negamax", "alpha-beta", "ordered", "max-n"] {
+        let search = ["tree", "chess", POISONED_PAWN, "--depth", "1", "--quiescence"];
+        let drawing =
+            succeed(&[&search[..], &["--algorithm", algorithm, "--draw", "svg"]].concat());
+        assert!(["Qxd5", "exd5", "stand pat"].iter().all(|mv| drawing.contains(mv)), "{algorithm}");
+    }
+}
+
+#[test]
+fn a_picture_fits_a_slide_unless_the_nodes_are_given() {
+    let fits = |arguments: &str| {
+        let drawing =
+            succeed(&format!("tree {arguments} --draw svg").split(' ').collect::<Vec<_>>());
+        let view = drawing.split("viewBox=\"0 0 ").nth(1).unwrap().split('"').next().unwrap();
+        let size: Vec<f32> = view.split(' ').map(|number| number.parse().unwrap()).collect();
+        size[0] <= 1920.0 && size[1] <= 1080.0
+    };
+    let searches =
+        ["chess --depth 2", "chess --algorithm engine --depth 9", "tic-tac-toe", "three-player"];
+    assert_eq!(searches.map(fits), [true; 4]);
+    assert!(!fits("chess --depth 2 --max-nodes 200"));
+}
+
+#[test]
+fn a_winner_hurries_and_a_loser_holds_out() {
+    for algorithm in ["minimax", "negamax", "alpha-beta", "ordered", "max-n"] {
+        let line =
+            |rows| json(&["tree", "tic-tac-toe", rows, "--algorithm", algorithm])["line"].clone();
+        assert_eq!(line(".O./XX./.O."), json!(["c2"]));
+        let lost = line("XO./.X./...");
+        assert!(lost[0] == "c1" && lost.as_array().unwrap().len() == 4, "{algorithm}: {lost}");
+    }
+}
+
+#[test]
+fn a_named_line_is_drawn_alone_from_a_root_that_is_a_fen() {
+    let drawing =
+        succeed(&["tree", "chess", "--depth", "3", "--draw", "text", "--line", "1. a3 a7a6"]);
+    assert!(drawing.contains("\nrnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1 *"));
+    assert!(
+        drawing.contains("\n└─ a3") && drawing.contains("\n   └─ a6") && drawing.contains("─ Ra2")
+    );
+    assert_refused(
+        &["tree", "tic-tac-toe", "--draw", "text", "--line", "a1 a1"],
+        "not a legal move",
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_stops_the_captures_of_a_single_leaf() {
+    use std::{
+        io::{BufRead, BufReader},
+        process::{Command, Stdio},
+    };
+
+    use nix::{sys::signal, unistd::Pid};
+
+    use crate::{running::Running, support::BINARY};
+    let queens = "k7/pp6/1qQqQqQ1/1QqQqQq1/1qQqQqQ1/8/6PP/7K w";
+    let mut command = Command::new(BINARY);
+    command.args(["tree", "chess", queens, "--depth", "0", "--quiescence"]).stderr(Stdio::piped());
+    let running = Running::spawn(&mut command);
+    let mut errors = BufReader::new(running.child().stderr.take().unwrap()).lines();
+    assert!(errors.next().unwrap().unwrap().contains("nodes"));
+    signal::kill(Pid::from_raw(running.child().id() as i32), signal::SIGINT).unwrap();
+    assert!(errors.last().unwrap().unwrap().contains("interrupted"));
 }
 
 #[test]

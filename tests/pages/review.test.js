@@ -1,11 +1,6 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { DESK, derakht, folder, PHONE, testPage } from "./support.js";
 
 const MARKUP = "</script><!--<img src=x onerror=alert(1)>";
 const GAMES = `[White "${MARKUP}"]\n\n1. e4 {${MARKUP}} e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0
@@ -14,32 +9,12 @@ const GAMES = `[White "${MARKUP}"]\n\n1. e4 {${MARKUP}} e5 2. Bc4 Nc6 3. Qh5 Nf6
 
 [White "Empty"]\n\n*`;
 
-const folder = mkdtempSync(join(tmpdir(), "derakht-"));
 const file = join(folder, "review.html");
-const binary = process.env.DERAKHT ?? "target/release/derakht";
-execFileSync(binary, ["review", "-", "--nodes", "3000", "--html", file], { input: GAMES });
-const executablePath =
-  process.env.CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim();
-const browser = await chromium.launch({ executablePath });
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true });
-});
+derakht(["review", "-", "--nodes", "3000", "--html", file], GAMES);
 
-/** A test on a fresh page, which must raise no error and ask for nothing but itself. */
 function onPage(name, viewport, check) {
-  test(name, async () => {
-    const page = await browser.newPage({ viewport, hasTouch: true });
-    const [errors, requests] = [[], []];
-    page.on("pageerror", (error) => errors.push(error));
-    page.on("request", (request) => requests.push(request.url()));
-    await page.goto(pathToFileURL(file).href);
-    await check(page, () => page.textContent("#verdict h2"));
-    assert.deepEqual([errors, requests], [[], [pathToFileURL(file).href]]);
-  });
+  testPage(name, file, viewport, (page) => check(page, () => page.textContent("#verdict h2")));
 }
-
-const DESK = { width: 1280, height: 720 };
 
 onPage(
   "the keys step through the game, and to the blunder with its arrows",
@@ -79,13 +54,9 @@ onPage("other games open, even with a null move or none", DESK, async (page, hea
   assert.ok(await page.isDisabled("#forward"));
 });
 
-onPage(
-  "it fits a phone, where the graph takes a tap",
-  { width: 360, height: 740 },
-  async (page, head) => {
-    const { width } = await page.locator("#graph").boundingBox();
-    await page.tap("#graph", { position: { x: (width * 3) / 7, y: 20 } });
-    assert.match(await head(), /^2\. Bc4/);
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
-  },
-);
+onPage("it fits a phone, where the graph takes a tap", PHONE, async (page, head) => {
+  const { width } = await page.locator("#graph").boundingBox();
+  await page.tap("#graph", { position: { x: (width * 3) / 7, y: 20 } });
+  assert.match(await head(), /^2\. Bc4/);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+});

@@ -1,59 +1,52 @@
 //! The tree for Graphviz.
 
 use super::{
-    Node, Picture,
-    svg::{BEST, CUT, PLAYER_TINTS},
+    Picture,
+    picture::Node,
+    svg_shapes::{BEST, CUT, player_tint},
+    tree::Tree,
 };
 
 impl Picture {
     pub fn to_dot(&self) -> String {
-        let caption: Vec<&str> =
-            [&self.title].into_iter().chain(&self.omission).map(String::as_str).collect();
+        let caption =
+            quoted([vec![self.title.clone()], self.captions(), self.summary.lines()].concat());
         let mut lines = vec![
-            format!(
-                "graph [label={}, labelloc=t, fontname=Helvetica, ordering=out];",
-                quoted(&caption)
-            ),
+            format!("graph [label={caption}, labelloc=t, fontname=Helvetica, ordering=out];"),
             "node [shape=box, style=\"rounded,filled\", fontname=Courier];".to_owned(),
             "edge [arrowhead=none, fontname=Helvetica];".to_owned(),
         ];
-        add_node(&self.root, "n", &mut lines);
+        add_tree(&self.root, "n", &mut lines);
         format!("digraph tree {{\n  {}\n}}\n", lines.join("\n  "))
     }
 }
 
-fn add_node(node: &Node, id: &str, lines: &mut Vec<String>) {
-    let hidden = (node.hidden > 0).then(|| format!("+{} not drawn", node.hidden));
-    let label = [&node.level].into_iter().chain(&node.rows).chain([&node.value]).chain(&hidden);
-    let emphasis = |node: &Node| {
-        if node.is_on_best_line { format!(", color=\"{BEST}\", penwidth=3") } else { String::new() }
-    };
-    let label = quoted(&label.map(String::as_str).collect::<Vec<_>>());
-    lines.push(format!(
-        "{id} [label={label}, fillcolor=\"{}\"{}];",
-        PLAYER_TINTS[node.player],
-        emphasis(node)
-    ));
-    for (index, child) in node.children.iter().enumerate() {
-        let child_id = format!("{id}_{index}");
-        add_node(child, &child_id, lines);
-        lines.push(format!(
-            "{id} -> {child_id} [label={}{}];",
-            quoted(&[&child.mv]),
-            emphasis(child)
-        ));
+fn add_tree(Tree { node, children, hidden, .. }: &Tree<Node>, id: &str, lines: &mut Vec<String>) {
+    let mut label = vec![node.level.clone()];
+    label.extend(if node.ending.is_some() { node.details() } else { node.board.rows() });
+    label.push(node.value.clone());
+    label.extend((*hidden > 0).then(|| format!("+{hidden} not drawn")));
+    let (label, tint) = (quoted(label), player_tint(node.player));
+    lines.push(format!("{id} [label={label}, fillcolor=\"{tint}\"{}];", emphasis(node)));
+    for (index, child) in children.iter().enumerate() {
+        let (child_id, label) = (format!("{id}_{index}"), quoted([&child.node.mv]));
+        add_tree(child, &child_id, lines);
+        lines.push(format!("{id} -> {child_id} [label={label}{}];", emphasis(&child.node)));
     }
-    if let Some(cut) = &node.cut {
+    for (index, cut) in node.cuts.iter().enumerate() {
         let style = format!("style=dashed, color=\"{CUT}\", fontcolor=\"{CUT}\"");
-        lines.push(format!(
-            "{id}_cut [label={}, {style}];",
-            quoted(&["cut off", &cut.summary(), &cut.window])
-        ));
-        lines.push(format!("{id} -> {id}_cut [{style}];"));
+        let label = quoted(["cut off", &cut.summary(), &cut.reason.name]);
+        lines.push(format!("{id}_cut{index} [label={label}, {style}];"));
+        lines.push(format!("{id} -> {id}_cut{index} [{style}];"));
     }
 }
 
-fn quoted(lines: &[&str]) -> String {
-    let escaped = lines.iter().map(|line| line.replace('\\', "\\\\").replace('"', "\\\""));
-    format!("\"{}\"", escaped.collect::<Vec<_>>().join("\\n"))
+fn emphasis(node: &Node) -> String {
+    if node.is_on_best_line { format!(", color=\"{BEST}\", penwidth=3") } else { String::new() }
+}
+
+fn quoted(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let escape = |line: &str| line.replace('\\', "\\\\").replace('"', "\\\"");
+    let escaped: Vec<_> = lines.into_iter().map(|line| escape(line.as_ref())).collect();
+    format!("\"{}\"", escaped.join("\\n"))
 }

@@ -1,142 +1,214 @@
-//! Records as much of a search as can be drawn, in bounded memory.
+//! Records as much of a classic search as can be drawn, in bounded memory.
 
-use super::{Cut, Node, Picture};
-use crate::game_tree::{games::Shown, watch::Window};
+use super::{
+    picture::{Cut, Node, Picture, Reason, Selection, Standing},
+    tree::{Role, Tree},
+};
+use crate::game_tree::{
+    games::{Shown, Units},
+    searches::MAX,
+    watch::Window,
+};
+
+const PAST_HORIZON: &str =
+    "The depth is used up, but the position is not quiet: quiescence goes on.";
 
 /// A node that the search is in.
 struct Open {
-    node: Node,
+    tree: Tree<Node>,
+    window: Option<Window>,
+    /// The player to move, and the next.
+    players: [String; 2],
     move_names: Vec<String>,
     searched: usize,
+    standing: Option<Standing>,
+    /// Whether the last of the tree's children is the move that was searched last.
+    has_last_move: bool,
 }
 
 /// Keeps whole levels from the top: when the limit is passed, the deepest level goes.
 pub struct Recorder {
-    limit: usize,
+    selection: Selection,
+    units: Units,
     path: Vec<Open>,
     /// How far the search is below the deepest open node.
     unrecorded_depth: usize,
     /// Nodes at each ply that is still kept.
     level_sizes: Vec<usize>,
     levels: usize,
-    root: Node,
+    nodes: u64,
+    root: Tree<Node>,
 }
 
 impl Recorder {
-    pub fn new(limit: usize) -> Self {
-        let (path, level_sizes, root) = Default::default();
-        Self { limit, path, unrecorded_depth: 0, level_sizes, levels: usize::MAX, root }
+    pub fn new(selection: Selection, units: Units) -> Self {
+        let (path, level_sizes, root, unrecorded_depth, nodes) = Default::default();
+        let levels = usize::MAX;
+        Self { selection, units, path, unrecorded_depth, level_sizes, levels, nodes, root }
     }
 
-    pub fn enter<G: Shown>(&mut self, game: &G, moves: &[G::Move]) {
+    pub fn enter<G: Shown>(&mut self, game: &G, moves: &[G::Move], window: Option<Window>) {
+        self.nodes += 1;
         let ply = self.path.len();
-        if self.unrecorded_depth == 0
-            && let Some(parent) = self.path.last_mut()
-        {
-            parent.searched += 1;
-        }
-        if self.unrecorded_depth > 0 || ply >= self.levels {
+        let mv = self.current().map(|parent| {
+            (parent.searched, parent.has_last_move) = (parent.searched + 1, false);
+            parent.move_names[parent.searched - 1].clone()
+        });
+        let named = ply.checked_sub(1).and_then(|index| self.selection.line.get(index));
+        let is_wanted = ply < self.levels && (named.is_none() || named == mv.as_ref());
+        if self.unrecorded_depth > 0 || !is_wanted {
             self.unrecorded_depth += 1;
             return;
         }
-        let (player, name) = (game.player(), G::PLAYER_NAMES[game.player()]);
         let node = Node {
-            mv: self
-                .path
-                .last()
-                .map(|parent| parent.move_names[parent.searched - 1].clone())
-                .unwrap_or_default(),
-            rows: game.rows(),
-            player,
-            level: if G::PLAYERS == 2 {
-                format!("{} ({name})", ["Max", "Min"][player])
-            } else {
-                name.into()
-            },
+            mv: mv.unwrap_or_default(),
+            board: game.board(),
+            player: game.player(),
+            level: game.level(),
+            window: window.map(|window| self.window_names(window)),
             ..Node::default()
         };
+        let role = if named.is_some() { Role::Line } else { Role::Ordinary };
         self.path.push(Open {
-            node,
+            tree: Tree { role, ..Tree::new(node) },
+            window,
+            players: [0, 1].map(|turn| game.player_name((game.player() + turn) % game.players())),
             move_names: moves.iter().map(|mv| game.name(mv)).collect(),
             searched: 0,
+            standing: None,
+            has_last_move: false,
         });
+        self.count_at(ply);
+    }
 
+    fn count_at(&mut self, ply: usize) {
         self.level_sizes.resize(self.level_sizes.len().max(ply + 1), 0);
         self.level_sizes[ply] += 1;
-        // The root's own moves are always kept here, and thinned out at the end if they must be.
-        if self.level_sizes.iter().sum::<usize>() > self.limit && self.level_sizes.len() > 2 {
+        // The first level of moves is always kept here, and thinned out at the end if it must be.
+        if self.level_sizes.iter().sum::<usize>() > self.selection.max_nodes
+            && self.level_sizes.len() > 2 + self.selection.line.len()
+        {
             self.level_sizes.pop();
             self.levels = self.level_sizes.len();
         }
     }
 
-    pub fn cut<G: Shown>(&mut self, closed: Window) {
-        if let (0, Some(open)) = (self.unrecorded_depth, self.path.last_mut()) {
-            let [alpha, beta] =
-                [closed.alpha, closed.beta].map(|bound| G::value_name(bound as i32));
-            let moves = open.move_names.split_off(open.searched);
-            open.node.cut = Some(Cut { moves, window: format!("α {alpha} ≥ β {beta}") });
+    pub fn prefer(&mut self, values: &[i32], window: Option<Window>) {
+        if self.unrecorded_depth > 0 {
+            return;
         }
+        let window = window.map(|window| self.window_names(window));
+        let standing = Some(Standing { best: self.value_name(values), window });
+        let Some(open) = self.current() else { return };
+        for earlier in open.tree.children.iter_mut().filter(|child| child.role == Role::Decisive) {
+            earlier.role = Role::Ordinary;
+        }
+        if let Some(child) = open.tree.children.last_mut().filter(|_| open.has_last_move) {
+            (child.node.standing, child.node.is_preferred) = (standing.clone(), true);
+            if child.role == Role::Ordinary {
+                child.role = Role::Decisive;
+            }
+        }
+        open.standing = standing;
     }
 
-    pub fn leave<G: Shown>(&mut self, values: &[i32], window: Window) {
+    pub fn cut(&mut self, closed: Window) {
+        let [alpha, beta] = self.window_names(closed);
+        let Some(Open { tree, players: [mover, other], move_names, searched, .. }) = self.current()
+        else {
+            return;
+        };
+        let facts = if tree.node.player == MAX {
+            format!(
+                "{mover} can get {alpha} or more here, but {other} can keep to {beta} elsewhere"
+            )
+        } else {
+            format!(
+                "{mover} can keep to {beta} or less here, but {other} can get {alpha} elsewhere"
+            )
+        };
+        let reason = Reason {
+            name: format!("α {alpha} ≥ β {beta}"),
+            sentence: format!(
+                "{facts}. So {other} has no need to allow this position, and its other moves do not matter."
+            ),
+        };
+        tree.node.cuts.push(Cut { moves: move_names.split_off(*searched), reason });
+    }
+
+    pub fn leave(&mut self, values: &[i32]) {
         if self.unrecorded_depth > 0 {
             self.unrecorded_depth -= 1;
             return;
         }
-        let Some(Open { mut node, searched, .. }) = self.path.pop() else { return };
-        let names: Vec<String> = values.iter().map(|&value| G::value_name(value)).collect();
-        node.value = match *values {
-            [_, _, ..] => format!("({})", names.join(", ")),
-            [value] if searched > 0 && i64::from(value) >= window.beta => format!("≥ {}", names[0]),
-            [value] if searched > 0 && i64::from(value) <= window.alpha => {
-                format!("≤ {}", names[0])
-            }
-            _ => names.concat(),
+        let Some(Open { mut tree, searched, window, .. }) = self.path.pop() else { return };
+        let bound = match window.filter(|_| searched > 0) {
+            Some(window) if i64::from(values[0]) >= window.beta => "≥ ",
+            Some(window) if i64::from(values[0]) <= window.alpha => "≤ ",
+            _ => "",
         };
-        node.hidden = searched - node.children.len();
+        tree.node.value = format!("{bound}{}", self.value_name(values));
+        tree.hidden = searched - tree.children.len();
         match self.path.last_mut() {
-            Some(parent) => parent.node.children.push(node),
-            None => self.root = node,
+            Some(parent) => {
+                tree.node.standing.clone_from(&parent.standing);
+                parent.tree.children.push(tree);
+                parent.has_last_move = true;
+            }
+            None => self.root = tree,
         }
     }
 
-    /// `best_line` holds the names of its moves, and `nodes` is how many were searched in all.
-    pub fn into_picture(self, title: String, best_line: &[String], nodes: u64) -> Picture {
-        let mut root = self.root;
-        mark_line(&mut root, best_line);
-        trim(&mut root, self.levels);
-        while root.children.len() >= self.limit
-            && let Some(index) = root.children.iter().rposition(|child| !child.is_on_best_line)
-        {
-            root.children.remove(index);
-            root.hidden += 1;
+    /// The node just left was the root of a quiescence search, and a leaf of the main one, which
+    /// has these `values` for it.
+    pub fn leave_horizon(&mut self, values: &[i32], has_changed: bool) {
+        let value = self.value_name(values);
+        let tree = match self.path.last_mut() {
+            _ if self.unrecorded_depth > 0 => None,
+            Some(parent) => parent.tree.children.last_mut().filter(|_| parent.has_last_move),
+            None => Some(&mut self.root),
+        };
+        let Some(tree) = tree else { return };
+        if !tree.node.value.starts_with(['≤', '≥']) {
+            tree.node.value = value;
         }
-        let drawn = size(&root);
-        let omission = (drawn < nodes).then(|| {
-            format!(
-                "Cut to {drawn} of {nodes} nodes, to stay within the limit of {} (--max-nodes).",
-                self.limit
-            )
-        });
-        Picture { title, root, omission }
+        if tree.children.len() + tree.hidden > 0 {
+            tree.node.remarks.push(PAST_HORIZON);
+        }
+        if has_changed && tree.role == Role::Ordinary {
+            tree.role = Role::Notable;
+        }
+    }
+
+    /// `best_line` holds the names of its moves.
+    pub fn into_picture(mut self, best_line: &[String]) -> Picture {
+        mark_line(&mut self.root, best_line);
+        self.root.keep_levels(self.levels);
+        Picture::new(self.root, self.selection, self.nodes)
+    }
+
+    /// The node that the search is in, if that is recorded.
+    fn current(&mut self) -> Option<&mut Open> {
+        self.path.last_mut().filter(|_| self.unrecorded_depth == 0)
+    }
+
+    fn value_name(&self, values: &[i32]) -> String {
+        let names: Vec<String> = values.iter().map(|&value| self.units.name(value)).collect();
+        if names.len() > 1 { format!("({})", names.join(", ")) } else { names.concat() }
+    }
+
+    fn window_names(&self, Window { alpha, beta }: Window) -> [String; 2] {
+        let name = |bound, infinity: &str| {
+            i32::try_from(bound).map_or(infinity.to_owned(), |value| self.units.name(value))
+        };
+        [name(alpha, "-∞"), name(beta, "+∞")]
     }
 }
 
-fn mark_line(node: &mut Node, line: &[String]) {
-    node.is_on_best_line = true;
-    if let Some(next) = node.children.iter_mut().find(|child| Some(&child.mv) == line.first()) {
+fn mark_line(tree: &mut Tree<Node>, line: &[String]) {
+    (tree.node.is_on_best_line, tree.role) = (true, Role::Line);
+    let is_next = |child: &&mut Tree<Node>| Some(&child.node.mv) == line.first();
+    if let Some(next) = tree.children.iter_mut().find(is_next) {
         mark_line(next, &line[1..]);
     }
-}
-
-fn trim(node: &mut Node, levels: usize) {
-    if levels <= 1 {
-        node.hidden += std::mem::take(&mut node.children).len();
-    }
-    node.children.iter_mut().for_each(|child| trim(child, levels - 1));
-}
-
-fn size(node: &Node) -> u64 {
-    1 + node.children.iter().map(size).sum::<u64>()
 }

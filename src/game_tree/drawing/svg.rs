@@ -1,33 +1,29 @@
-//! The tree as a picture that needs no other program, with a small board in each node.
+//! The tree as a picture that needs no other program: level by level, from the top.
 
 use svg::{
     Document, Node as _,
-    node::element::{Group, Line, Rectangle, Text},
+    node::element::{Group, Text},
 };
 
-use super::{Cut, Node, Picture};
+use super::{Picture, picture::Node, svg_shapes::*, tree::Tree};
+use crate::game_tree::games::Board;
 
-pub(super) const BEST: &str = "#15803d";
-pub(super) const CUT: &str = "#c2410c";
-pub(super) const PLAYER_TINTS: [&str; 3] = ["#e3eefc", "#fde8ec", "#f1e8fb"];
-const PLAYER_INKS: [&str; 3] = ["#1d4ed8", "#be123c", "#7e22ce"];
-const INK: &str = "#1f2937";
-const FAINT: &str = "#8b95a3";
-
+const SLIDE: (f32, f32) = (1920.0, 1080.0);
 const MARGIN: f32 = 24.0;
-const HEADER: f32 = 76.0;
+const HEADER: f32 = 106.0;
 const LEVEL_LABELS: f32 = 104.0;
 const NARROWEST: f32 = 720.0;
-/// Above a board for the edges and the move, and below it for the value.
+/// Above a node's box for the edges and the move, and below it for the value.
 const ABOVE: f32 = 62.0;
 const BELOW: f32 = 48.0;
 const GAP: f32 = 14.0;
-/// Roughly, for making room for text of size 13.
-const LETTER_WIDTH: f32 = 7.6;
+const SMALL_TEXT: f32 = 12.0;
+const SMALL_LINE: f32 = 15.0;
+const CAPTION_LINE: f32 = 18.0;
 
 struct Canvas {
-    /// The side of a board.
-    board: f32,
+    /// The height of a node's box, which holds its board, or else its value or the engine's details.
+    side: f32,
     edges: Group,
     nodes: Group,
     /// The name and the player of each level.
@@ -35,17 +31,38 @@ struct Canvas {
 }
 
 impl Picture {
-    pub fn to_svg(&self) -> String {
-        let board = if is_chess(&self.root) { 112.0 } else { 18.0 * self.root.rows.len() as f32 };
-        let mut canvas =
-            Canvas { board, edges: Group::new(), nodes: Group::new(), levels: Vec::new() };
-        let tree_width = canvas.width(&self.root);
-        let title_width = 10.0 * self.title.chars().count() as f32;
-        let width = (LEVEL_LABELS + tree_width).max(title_width).max(NARROWEST) + 2.0 * MARGIN;
-        canvas.draw(&self.root, (width + LEVEL_LABELS - tree_width) / 2.0, 0);
-        let footer = canvas.top(canvas.levels.len()) - ABOVE + 44.0;
-        let height = footer + MARGIN - if self.omission.is_some() { 0.0 } else { 24.0 };
+    /// Cuts the tree down until its picture fits. The line that the user named stays whole.
+    pub fn fit_slide(&mut self) {
+        loop {
+            let ((width, height), levels, size) =
+                (self.extent(), self.root.levels(), self.root.size());
+            if height > SLIDE.1 && levels > self.selection.line.len() + 2 {
+                self.root.keep_levels(levels - 1);
+            } else if width > SLIDE.0 && size > levels {
+                self.root.keep_nodes(size - 1);
+            } else {
+                return;
+            }
+            self.confined_to = Some("a slide (--max-nodes draws more)");
+        }
+    }
 
+    fn footer(&self) -> Vec<String> {
+        [self.captions(), self.summary.lines()].concat()
+    }
+
+    fn extent(&self) -> (f32, f32) {
+        let (canvas, footer) = (Canvas::new(&self.root), self.footer());
+        let widths = [LEVEL_LABELS + canvas.width(&self.root), text_width(&self.title, 18.0)];
+        let captions = footer.iter().map(|caption| text_width(caption, SMALL_TEXT));
+        let width = widths.into_iter().chain(captions).fold(NARROWEST, f32::max);
+        let height = canvas.top(self.root.levels()) - ABOVE + CAPTION_LINE * footer.len() as f32;
+        ((width + 2.0 * MARGIN).ceil(), height + MARGIN)
+    }
+
+    pub fn to_svg(&self) -> String {
+        let (mut canvas, (width, height)) = (Canvas::new(&self.root), self.extent());
+        canvas.draw(&self.root, (width + LEVEL_LABELS - canvas.width(&self.root)) / 2.0, 0);
         let mut document = (Document::new().set("viewBox", (0.0, 0.0, width, height)))
             .set("width", width)
             .set("height", height)
@@ -54,189 +71,156 @@ impl Picture {
             .add(rectangle((0.0, 0.0), (width, height), "white"));
         let left = |text: Text| text.set("text-anchor", "start");
         for (ply, (name, player)) in canvas.levels.iter().enumerate() {
-            let top = canvas.top(ply);
-            let band = rectangle(
-                (MARGIN / 2.0, top - 26.0),
-                (width - MARGIN, board + BELOW + 22.0),
-                PLAYER_TINTS[*player],
-            );
+            let (top, size) = (canvas.top(ply), (width - MARGIN, canvas.side + BELOW + 22.0));
+            let band = rectangle((MARGIN / 2.0, top - 26.0), size, player_tint(*player));
             document.append(band.set("rx", 8));
-            document.append(left(bold(text(
-                name,
-                (MARGIN, top + board / 2.0 + 5.0),
-                15.0,
-                PLAYER_INKS[*player],
-            ))));
+            let at = (MARGIN, top + canvas.side / 2.0 + 5.0);
+            document.append(left(bold(text(name, at, 15.0, player_ink(*player)))));
         }
         document.append(left(bold(text(&self.title, (MARGIN, 34.0), 18.0, INK))));
         document.append(left(bold(text("━━ best line", (MARGIN, 58.0), 13.0, BEST))));
-        if has_cut(&self.root) {
-            let legend = "╍╍ cut off, with the window that had closed.  ≤ and ≥ mark bounds.";
+        if self.root.nodes().any(|node| !node.cuts.is_empty()) {
+            let legend = "╍╍ moves cut off, and why.  ≤ and ≥ mark bounds.";
             document.append(left(text(legend, (MARGIN + 120.0, 58.0), 13.0, CUT)));
         }
-        if let Some(omission) = &self.omission {
-            document.append(left(text(omission, (MARGIN, footer), 13.0, INK)));
+        for (index, caption) in self.footer().iter().enumerate() {
+            let y = canvas.top(canvas.levels.len()) - ABOVE + CAPTION_LINE * (index + 1) as f32;
+            document.append(left(text(caption, (MARGIN, y), SMALL_TEXT, INK)));
         }
         format!("{}\n", document.add(canvas.edges).add(canvas.nodes))
     }
 }
 
-fn is_chess(node: &Node) -> bool {
-    node.rows.len() == 8
+/// What stands in a node's box in place of a board.
+fn words(node: &Node) -> Vec<String> {
+    if matches!(node.board, Board::None) { vec![node.value.clone()] } else { node.details() }
 }
 
-fn has_cut(node: &Node) -> bool {
-    node.cut.is_some() || node.children.iter().any(has_cut)
+/// One box holds all of a node's cuts.
+fn cut_words(node: &Node) -> Vec<String> {
+    node.cuts.iter().flat_map(|cut| [cut.summary(), cut.reason.name.clone()]).collect()
 }
 
-fn text_width(text: &str) -> f32 {
-    LETTER_WIDTH * text.chars().count() as f32
-}
-
-fn cut_width(cut: &Cut) -> f32 {
-    text_width(&cut.window).max(text_width(&cut.summary())) + 6.0 + GAP
+fn box_width(lines: &[String]) -> f32 {
+    lines.iter().map(|line| text_width(line, SMALL_TEXT) + 12.0).fold(0.0, f32::max)
 }
 
 impl Canvas {
+    fn new(root: &Tree<Node>) -> Self {
+        let lines = |node: &Node| words(node).len().max(cut_words(node).len());
+        let for_words = SMALL_LINE * root.nodes().map(lines).max().unwrap_or(0) as f32 + 8.0;
+        let side = match &root.node.board {
+            _ if !words(&root.node).is_empty() => for_words,
+            Board::Marks(rows) => 18.0 * rows.len() as f32,
+            _ => 112.0,
+        };
+        Self { side, edges: Group::new(), nodes: Group::new(), levels: Vec::new() }
+    }
+
     fn top(&self, ply: usize) -> f32 {
-        HEADER + 30.0 + ply as f32 * (ABOVE + self.board + BELOW)
+        HEADER + ply as f32 * (ABOVE + self.side + BELOW)
     }
 
-    fn branches_width(&self, node: &Node) -> f32 {
-        node.children.iter().map(|child| self.width(child)).sum::<f32>()
-            + node.cut.as_ref().map_or(0.0, cut_width)
+    fn node_width(&self, node: &Node) -> f32 {
+        box_width(&words(node)).max(self.side)
     }
 
-    fn width(&self, node: &Node) -> f32 {
-        self.branches_width(node).max(self.board.max(text_width(&node.value)) + GAP)
+    /// Below the last level that is drawn, a cut has no band to stand in.
+    fn cut_width(&self, tree: &Tree<Node>) -> Option<f32> {
+        let is_drawn = !tree.children.is_empty() && !tree.node.cuts.is_empty();
+        is_drawn.then(|| box_width(&cut_words(&tree.node)) + GAP)
+    }
+
+    fn branches_width(&self, tree: &Tree<Node>) -> f32 {
+        tree.children.iter().map(|child| self.width(child)).chain(self.cut_width(tree)).sum()
+    }
+
+    fn width(&self, tree: &Tree<Node>) -> f32 {
+        let own = self.node_width(&tree.node).max(text_width(&tree.node.value, 13.0));
+        self.branches_width(tree).max(own + GAP)
     }
 
     /// Draws a subtree from `left` on, and returns the middle of its root.
-    fn draw(&mut self, node: &Node, left: f32, ply: usize) -> f32 {
+    fn draw(&mut self, tree: &Tree<Node>, left: f32, ply: usize) -> f32 {
         if self.levels.len() == ply {
-            self.levels.push((node.level.clone(), node.player));
+            self.levels.push((tree.node.level.clone(), tree.node.player));
         }
-        let mut next = left + (self.width(node) - self.branches_width(node)) / 2.0;
+        let mut next = left + (self.width(tree) - self.branches_width(tree)) / 2.0;
         let mut branches = Vec::new();
-        for child in &node.children {
-            branches.push((
-                self.draw(child, next, ply + 1),
-                if child.is_on_best_line { BEST } else { FAINT },
-            ));
+        for child in &tree.children {
+            let colour = if child.node.is_on_best_line { BEST } else { FAINT };
+            branches.push((self.draw(child, next, ply + 1), colour));
             next += self.width(child);
         }
-        // Below the last level that is drawn, a cut-off has no band to stand in.
-        if let Some(cut) = node.cut.as_ref().filter(|_| !branches.is_empty()) {
-            let middle = next + cut_width(cut) / 2.0;
-            self.draw_cut(cut, middle, self.top(ply + 1));
-            branches.push((middle, CUT));
+        if let Some(width) = self.cut_width(tree) {
+            self.draw_cuts(&tree.node, next + width / 2.0, self.top(ply + 1));
+            branches.push((next + width / 2.0, CUT));
         }
         let middle = match (branches.first(), branches.last()) {
             (Some(first), Some(last)) => (first.0 + last.0) / 2.0,
-            _ => left + self.width(node) / 2.0,
+            _ => left + self.width(tree) / 2.0,
         };
-
-        let top = self.top(ply);
+        let has_value_below = !matches!(tree.node.board, Board::None);
+        let bottom = self.top(ply) + self.side + if has_value_below { 26.0 } else { 0.0 };
         for (end, colour) in branches {
-            let edge =
-                line((middle, top + self.board + 26.0), (end, self.top(ply + 1) - 21.0), colour);
+            let edge = line((middle, bottom), (end, self.top(ply + 1) - 21.0), colour);
             self.edges.append(match colour {
                 BEST => edge.set("stroke-width", 3.5),
                 CUT => edge.set("stroke-width", 1.6).set("stroke-dasharray", "6 4"),
                 _ => edge.set("stroke-width", 1.3),
             });
         }
-        let ink = if node.is_on_best_line { BEST } else { INK };
-        self.nodes.append(text(&node.mv, (middle, top - 7.0), 13.0, ink));
-        self.draw_board(node, (middle - self.board / 2.0, top));
-        self.nodes.append(bold(text(&node.value, (middle, top + self.board + 19.0), 14.0, ink)));
-        if node.hidden > 0 {
-            let (words, shift) =
-                if node.children.is_empty() { ("below", 0.0) } else { ("more", self.board) };
-            let note = format!("+{} {words}", node.hidden);
-            self.nodes.append(text(&note, (middle + shift, top + self.board + 35.0), 11.0, FAINT));
-        }
+        self.draw_node(tree, middle, self.top(ply));
         middle
     }
 
-    fn draw_cut(&mut self, cut: &Cut, middle: f32, top: f32) {
-        let width = cut_width(cut) - GAP;
-        let frame = rectangle((middle - width / 2.0, top), (width, self.board), "none");
+    fn draw_node(
+        &mut self,
+        Tree { node, children, hidden, .. }: &Tree<Node>,
+        middle: f32,
+        top: f32,
+    ) {
+        let (width, lines, bottom) = (self.node_width(node), words(node), top + self.side);
+        let (corner, size) = ((middle - width / 2.0, top), (width, self.side));
+        let (ink, frame, weight) =
+            if node.is_on_best_line { (BEST, BEST, 3) } else { (INK, FAINT, 1) };
+        self.nodes.append(text(&node.mv, (middle, top - 7.0), 13.0, ink));
+        if lines.is_empty() {
+            draw_board(&mut self.nodes, &node.board, corner, self.side);
+        } else {
+            self.nodes.append(rectangle(corner, size, "white"));
+            self.write(&lines, middle, top, INK);
+        }
+        self.nodes.append(
+            rectangle(corner, size, "none").set("stroke", frame).set("stroke-width", weight),
+        );
+        if !matches!(node.board, Board::None) {
+            self.nodes.append(bold(text(&node.value, (middle, bottom + 19.0), 14.0, ink)));
+        }
+        if *hidden > 0 {
+            let (word, at) = match children.is_empty() {
+                true => ("below", (middle, bottom + 35.0)),
+                false => ("more", (middle + 62.0, bottom + 19.0)),
+            };
+            self.nodes.append(text(&format!("+{hidden} {word}"), at, 11.0, FAINT));
+        }
+    }
+
+    fn draw_cuts(&mut self, node: &Node, middle: f32, top: f32) {
+        let lines = cut_words(node);
+        let width = box_width(&lines);
+        let frame = rectangle((middle - width / 2.0, top), (width, self.side), "none");
         self.nodes.append(frame.set("stroke", CUT).set("stroke-dasharray", "5 4").set("rx", 5));
         self.nodes.append(text("cut off", (middle, top - 7.0), 13.0, CUT));
-        self.nodes.append(text(&cut.summary(), (middle, top + self.board / 2.0 - 4.0), 12.0, CUT));
-        self.nodes.append(bold(text(
-            &cut.window,
-            (middle, top + self.board / 2.0 + 14.0),
-            12.0,
-            CUT,
-        )));
+        self.write(&lines, middle, top, CUT);
     }
 
-    fn draw_board(&mut self, node: &Node, (left, top): (f32, f32)) {
-        let (side, cell) = (self.board, self.board / node.rows.len() as f32);
-        self.nodes.append(rectangle(
-            (left, top),
-            (side, side),
-            if is_chess(node) { "#f0e4cd" } else { "white" },
-        ));
-        for (row, marks) in node.rows.iter().enumerate() {
-            let y = top + row as f32 * cell;
-            if row > 0 && !is_chess(node) {
-                let x = left + row as f32 * cell;
-                self.nodes.append(line((left, y), (left + side, y), "#cbd2db"));
-                self.nodes.append(line((x, top), (x, top + side), "#cbd2db"));
-            }
-            for (column, mark) in marks.chars().enumerate() {
-                let x = left + column as f32 * cell;
-                if is_chess(node) && (row + column) % 2 == 1 {
-                    self.nodes.append(rectangle((x, y), (cell, cell), "#c4a57b"));
-                }
-                self.draw_mark(mark, (x + cell / 2.0, y + 0.82 * cell), cell);
-            }
-        }
-        let (colour, weight) = if node.is_on_best_line { (BEST, 3) } else { (FAINT, 1) };
-        let frame = rectangle((left, top), (side, side), "none");
-        self.nodes.append(frame.set("stroke", colour).set("stroke-width", weight));
-    }
-
-    fn draw_mark(&mut self, mark: char, at: (f32, f32), cell: f32) {
-        if let Some(player) = "XOY".find(mark) {
-            self.nodes.append(bold(text(&mark.to_string(), at, 0.85 * cell, PLAYER_INKS[player])));
-        } else if let Some(role) = "kqrbnp".find(mark.to_ascii_lowercase()) {
-            // The selector keeps fonts from drawing the pawn as an emoji.
-            let glyph = |set: [char; 6], colour| {
-                text(&format!("{}\u{fe0e}", set[role]), at, 1.05 * cell, colour)
-            };
-            let is_white = mark.is_ascii_uppercase();
-            self.nodes.append(glyph(
-                ['♚', '♛', '♜', '♝', '♞', '♟'],
-                if is_white { "white" } else { "black" },
-            ));
-            if is_white {
-                self.nodes.append(glyph(['♔', '♕', '♖', '♗', '♘', '♙'], "black"));
-            }
+    /// In the middle of a box.
+    fn write(&mut self, lines: &[String], middle: f32, top: f32, colour: &str) {
+        let first = top + (self.side - SMALL_LINE * lines.len() as f32) / 2.0 + SMALL_TEXT;
+        for (index, words) in lines.iter().enumerate() {
+            let at = (middle, first + SMALL_LINE * index as f32);
+            self.nodes.append(text(words, at, SMALL_TEXT, colour));
         }
     }
-}
-
-fn text(content: &str, (x, y): (f32, f32), size: f32, colour: &str) -> Text {
-    Text::new(content).set("x", x).set("y", y).set("font-size", size).set("fill", colour)
-}
-
-fn bold(text: Text) -> Text {
-    text.set("font-weight", "bold")
-}
-
-fn line((x1, y1): (f32, f32), (x2, y2): (f32, f32), colour: &str) -> Line {
-    Line::new().set("x1", x1).set("y1", y1).set("x2", x2).set("y2", y2).set("stroke", colour)
-}
-
-fn rectangle((x, y): (f32, f32), (width, height): (f32, f32), fill: &str) -> Rectangle {
-    Rectangle::new()
-        .set("x", x)
-        .set("y", y)
-        .set("width", width)
-        .set("height", height)
-        .set("fill", fill)
 }

@@ -1,30 +1,34 @@
 //! The tree as an indented list.
 
-use super::{Node, Picture};
+use super::{Picture, picture::Node, tree::Tree};
 
 impl Picture {
     pub fn to_text(&self) -> String {
         let mut lines =
             vec![self.title.clone(), "* marks the best line.".to_owned(), String::new()];
-        lines.extend(node_lines(&self.root));
-        lines.extend(self.omission.iter().map(|omission| format!("\n{omission}")));
-        lines.join("\n") + "\n"
+        lines.extend(tree_lines(&self.root));
+        let captions = self.captions();
+        if !captions.is_empty() {
+            lines.push(format!("\n{}", captions.join("\n")));
+        }
+        format!("{}\n{}", lines.join("\n"), self.summary)
     }
 }
 
-fn node_lines(node: &Node) -> Vec<String> {
-    let name = if node.mv.is_empty() { node.rows.join("/") } else { node.mv.clone() };
+fn tree_lines(Tree { node, children, hidden, .. }: &Tree<Node>) -> Vec<String> {
+    let name = if node.mv.is_empty() { node.board.to_string() } else { node.mv.clone() };
     let star = if node.is_on_best_line { " *" } else { "" };
-    let is_leaf = node.children.is_empty() && node.hidden == 0;
+    let is_leaf = children.is_empty() && *hidden == 0 && node.ending.is_none();
     let level = if is_leaf { "leaf" } else { &node.level };
-    let hidden =
-        if node.hidden > 0 { format!("  ({} not drawn)", node.hidden) } else { String::new() };
-    let mut lines = vec![format!("{name}{star}  {level}: {}{hidden}", node.value)];
+    let mut parts = vec![format!("{name}{star}  {level}: {}", node.value)];
+    parts.extend(node.details());
+    parts.extend((*hidden > 0).then(|| format!("({hidden} not drawn)")));
+    let mut lines = vec![parts.join("  ")];
 
-    let mut branches: Vec<Vec<String>> = node.children.iter().map(node_lines).collect();
-    branches.extend(
-        node.cut.iter().map(|cut| vec![format!("cut off by {}: {}", cut.window, cut.summary())]),
-    );
+    let mut branches: Vec<Vec<String>> = children.iter().map(tree_lines).collect();
+    for cut in &node.cuts {
+        branches.push(vec![format!("cut off by {}: {}", cut.reason.name, cut.summary())]);
+    }
     let count = branches.len();
     for (index, branch) in branches.into_iter().enumerate() {
         let (first, rest) =

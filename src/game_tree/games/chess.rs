@@ -2,14 +2,14 @@
 
 use std::{fmt, str::FromStr};
 
-use shakmaty::{CastlingMode, File, Piece, Position as _, Rank, Role, Square};
+use shakmaty::{CastlingMode, Position as _};
 
-use super::{PositionError, Shown};
+use super::{Board, Countable, Forcing, PositionError, Shown, Units};
 use crate::{
     chess::{Castling, Move, Position},
-    eval::heuristic,
-    game_tree::Game,
-    search::score::{self, DRAW, INFINITY},
+    eval::{Evaluation, heuristic},
+    game_tree::{Game, alpha_beta},
+    search::score::{self, DRAW},
 };
 
 /// A chess position, read from a FEN. White is player 0.
@@ -26,16 +26,13 @@ pub struct Chess {
 
 /// A chess move. It is displayed in UCI notation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ChessMove(Move, CastlingMode);
+pub struct ChessMove(pub(super) Move, pub(super) CastlingMode);
 
 impl fmt::Display for ChessMove {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.to_uci(self.1).fmt(f)
     }
 }
-
-/// Ends the rare line in which the sides answer check with check for ever.
-const LONGEST_QUIESCENCE: u32 = 64;
 
 impl Chess {
     /// Whether to judge a position only after its captures, queen promotions and escapes from check
@@ -53,31 +50,15 @@ impl Chess {
         self.position.is_fifty_move_draw() || self.position.is_insufficient_material()
     }
 
-    /// Alpha-beta over the forcing moves, for the side to move. With no `plies`, the static value.
-    fn settle(&self, mut alpha: i32, beta: i32, plies: u32) -> i32 {
-        let (position, mut moves) = (&self.position, self.moves());
-        if moves.is_empty() {
-            return if position.is_checkmate() { score::mated_in(self.ply) } else { DRAW };
+    /// For the side to move.
+    fn static_value(&self) -> i32 {
+        if self.position.is_checkmate() {
+            score::mated_in(self.ply)
+        } else if self.is_drawn() || self.position.is_stalemate() {
+            DRAW
+        } else {
+            heuristic::evaluate(&self.position)
         }
-        if plies == 0 {
-            return heuristic::evaluate(position);
-        }
-        if !position.in_check() {
-            // Nobody has to capture: the side to move may stand pat.
-            alpha = alpha.max(heuristic::evaluate(position));
-            moves.retain(|&ChessMove(mv, _)| {
-                position.is_noisy(mv) && mv.promotion().is_none_or(|role| role == Role::Queen)
-            });
-        }
-        // The most valuable victim first, and by the least valuable attacker.
-        moves.sort_by_key(|&ChessMove(mv, _)| (-position.gain(mv), position.mover(mv).role));
-        for mv in moves {
-            if alpha >= beta {
-                break;
-            }
-            alpha = alpha.max(-self.play(&mv).settle(-beta, -alpha, plies - 1));
-        }
-        alpha
     }
 }
 
@@ -101,9 +82,11 @@ impl Game for Chess {
     }
 
     fn utility(&self, player: usize) -> i32 {
-        let value =
-            self.settle(-INFINITY, INFINITY, if self.quiescence { LONGEST_QUIESCENCE } else { 0 });
-        if player == self.player() { value } else { -value }
+        let (value, whose) = match self.forcing() {
+            Some(forcing) => (alpha_beta(&forcing, Forcing::DEPTH).value, 0),
+            None => (self.static_value(), self.player()),
+        };
+        if player == whose { value } else { -value }
     }
 
     fn promise(&self, mv: &ChessMove) -> i32 {
@@ -122,16 +105,30 @@ impl FromStr for Chess {
 }
 
 impl Shown for Chess {
-    const PLAYER_NAMES: &[&str] = &["White", "Black"];
+    fn board(&self) -> Board {
+        Board::Chess(Box::new(self.position.clone()))
+    }
+
+    fn player_name(&self, player: usize) -> String {
+        ["White", "Black"][player].to_owned()
+    }
+
+    fn name(&self, mv: &ChessMove) -> String {
+        self.position.san(mv.0)
+    }
+
+    fn units(&self) -> Units {
+        Units::Pawns(Evaluation::Heuristic.scale(&self.position))
+    }
+
+    fn forcing(&self) -> Option<Forcing> {
+        self.quiescence.then(|| Forcing::new(self.clone()))
+    }
+}
+
+impl Countable for Chess {
     /// Under the fifty-move rule: 126 pawn moves and captures at most, and 100 plies after each.
     const LONGEST_GAME: u32 = 12_700;
-
-    fn rows(&self) -> Vec<String> {
-        let letter = |square| self.position.board().piece_at(square).map_or('.', Piece::char);
-        let row =
-            |rank| File::ALL.iter().map(|&file| letter(Square::from_coords(file, rank))).collect();
-        Rank::ALL.into_iter().rev().map(row).collect()
-    }
 
     fn identity(&self) -> u64 {
         self.position.key()
@@ -139,13 +136,5 @@ impl Shown for Chess {
 
     fn winner(&self) -> Option<usize> {
         self.position.is_checkmate().then(|| 1 - self.player())
-    }
-
-    fn name(&self, mv: &ChessMove) -> String {
-        self.position.san(mv.0)
-    }
-
-    fn value_name(value: i32) -> String {
-        score::mate_moves(value).map_or_else(|| value.to_string(), |moves| format!("#{moves}"))
     }
 }

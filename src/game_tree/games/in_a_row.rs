@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use super::{PositionError, Shown};
+use super::{Board, Countable, PositionError, Shown};
 use crate::{game_tree::Game, text::excerpt};
 
 const MARKS: [char; 3] = ['X', 'O', 'Y'];
@@ -165,8 +165,8 @@ impl<const SIDE: usize, const PLAYERS: usize> FromStr for InARow<SIDE, PLAYERS> 
         for (index, mark) in rows.concat().chars().enumerate().filter(|&(_, mark)| mark != '.') {
             let player =
                 MARKS[..PLAYERS].iter().position(|known| known.eq_ignore_ascii_case(&mark));
-            let unknown =
-                || refuse(&format!("a cell must be {} or a dot", Self::PLAYER_NAMES.join(", ")));
+            let names = MARKS.map(String::from)[..PLAYERS].join(", ");
+            let unknown = || refuse(&format!("a cell must be {names} or a dot"));
             game.marks[player.ok_or_else(unknown)?] |= 1 << index;
         }
         game.impossibility().map_or(Ok(game), |cause| Err(refuse(cause)))
@@ -174,14 +174,24 @@ impl<const SIDE: usize, const PLAYERS: usize> FromStr for InARow<SIDE, PLAYERS> 
 }
 
 impl<const SIDE: usize, const PLAYERS: usize> Shown for InARow<SIDE, PLAYERS> {
-    const PLAYER_NAMES: &[&str] = ["X", "O", "Y"].split_at(PLAYERS).0;
-    const LONGEST_GAME: u32 = (SIDE * SIDE) as u32;
-
-    fn rows(&self) -> Vec<String> {
+    fn board(&self) -> Board {
         let owner = |cell: usize| self.marks.iter().position(|marks| marks >> cell & 1 != 0);
         let mark = |cell| owner(cell).map_or('.', |player| MARKS[player]);
-        (0..SIDE).map(|row| (row * SIDE..(row + 1) * SIDE).map(mark).collect()).collect()
+        let row = |row| (row * SIDE..(row + 1) * SIDE).map(mark).collect();
+        Board::Marks((0..SIDE).map(row).collect())
     }
+
+    fn player_name(&self, player: usize) -> String {
+        MARKS[player].to_string()
+    }
+
+    fn is_timeless_win(&self) -> bool {
+        self.is_won()
+    }
+}
+
+impl<const SIDE: usize, const PLAYERS: usize> Countable for InARow<SIDE, PLAYERS> {
+    const LONGEST_GAME: u32 = (SIDE * SIDE) as u32;
 
     fn identity(&self) -> u64 {
         self.marks.iter().fold(0, |all, &marks| all << 16 | u64::from(marks))

@@ -1,0 +1,10 @@
+//! The engine's own search, from its trace to a picture.
+
+mod open;
+mod record;
+mod rules;
+mod summary;
+mod visit;
+
+pub use record::EngineRecorder;
+pub use summary::{Group, Summary};
