@@ -40,7 +40,8 @@ impl<M: Mode> Search<'_, M> {
         let mut window = node.query.window;
         let context = self.frames.quiet_context(position, ply);
         self.frames[ply].threats = context.threats;
-        let mut picker = Picker::all(position, node.table_move, self.frames[ply].killer);
+        let mut picker =
+            Picker::all(position, self.task.table, node.table_move, self.frames[ply].killer);
         let mut best = Best { score: -INFINITY, mv: None, ending: Rule::AllMoves };
         let mut failures = Failures::default();
         let mut number = 0;
@@ -64,7 +65,6 @@ impl<M: Mode> Search<'_, M> {
                 self.mode.trace(Event::Skip(mv, rule));
                 continue;
             }
-            self.task.table.prefetch(position.likely_key_after(mv));
             let extension = match self.extension::<N>(node, mv)? {
                 Continue(plies) => plies,
                 Break(score) => return Ok(Best { score, mv: None, ending: Rule::MultiCut }),

@@ -88,7 +88,7 @@ impl<M: Mode> Search<'_, M> {
         }
         let raised = Window::reaching(target);
         let reduced = (depth - probable_cut_reduction()).max(1);
-        let mut picker = Picker::all(position, node.table_move, None);
+        let mut picker = Picker::all(position, self.task.table, node.table_move, None);
         picker.restrict_to_exchanges(target - value.corrected);
         while let Some(mv) = picker.next(self.history, &QuietContext::default()) {
             let mut child = position.clone();

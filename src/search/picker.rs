@@ -1,5 +1,6 @@
 //! Staged move generation: hands out legal moves, the most promising first, and generates each kind
-//! only when it is due.
+//! only when it is due. It prefetches their table entries as early as it knows them, since a trip to
+//! main memory takes longer than making a move.
 
 use arrayvec::ArrayVec;
 use shakmaty::Role;
@@ -7,6 +8,7 @@ use shakmaty::Role;
 use super::{
     history::{History, QuietContext},
     params::*,
+    transposition::TranspositionTable,
 };
 use crate::chess::{Generator, MAX_MOVES, Move, MoveSink, Position};
 
@@ -50,6 +52,7 @@ impl<F: Fn(Move) -> i32> MoveSink for Scorer<'_, F> {
 
 pub struct Picker<'a> {
     position: &'a Position,
+    table: &'a TranspositionTable,
     stage: Stage,
     table_move: Option<Move>,
     killer: Option<Move>,
@@ -60,14 +63,22 @@ pub struct Picker<'a> {
     moves: ScoredList,
     bad_count: usize,
     bad_picked: usize,
+    /// Picked one turn ahead, for the prefetch.
+    next_quiet: Option<Move>,
 }
 
 impl<'a> Picker<'a> {
     /// Every legal move.
     #[inline(always)]
-    pub fn all(position: &'a Position, table_move: Option<Move>, killer: Option<Move>) -> Self {
+    pub fn all(
+        position: &'a Position,
+        table: &'a TranspositionTable,
+        table_move: Option<Move>,
+        killer: Option<Move>,
+    ) -> Self {
         Self {
             position,
+            table,
             stage: Stage::TableMove,
             table_move,
             killer,
@@ -76,6 +87,7 @@ impl<'a> Picker<'a> {
             moves: ScoredList::new(),
             bad_count: 0,
             bad_picked: 0,
+            next_quiet: None,
         }
     }
 
@@ -108,12 +120,15 @@ impl<'a> Picker<'a> {
             match self.stage {
                 Stage::TableMove => {
                     self.stage = Stage::GenerateNoisy;
+                    self.prefetch(self.table_move);
                     if self.table_move.is_some_and(|mv| position.is_legal(mv)) {
                         return self.table_move;
                     }
                 }
                 Stage::GenerateNoisy => {
+                    self.prefetch(self.killer);
                     self.generate_noisy(history);
+                    self.prefetch(self.moves.iter().map(|noisy| noisy.mv()));
                     self.stage = Stage::GoodNoisy;
                 }
                 Stage::GoodNoisy => match self.take_best() {
@@ -134,9 +149,10 @@ impl<'a> Picker<'a> {
                 }
                 Stage::GenerateQuiet => {
                     self.generate_quiet(history, context);
+                    self.take_quiet();
                     self.stage = Stage::Quiet;
                 }
-                Stage::Quiet => match self.take_best().map(Scored::mv) {
+                Stage::Quiet => match self.take_quiet() {
                     None => self.stage = Stage::BadNoisy,
                     best if best == self.table_move || best == self.killer => {}
                     best => return best,
@@ -189,6 +205,18 @@ impl<'a> Picker<'a> {
         self.bad_count += 1;
     }
 
+    #[inline(always)]
+    fn prefetch(&self, moves: impl IntoIterator<Item = Move>) {
+        moves.into_iter().for_each(|mv| self.table.prefetch(self.position.likely_key_after(mv)));
+    }
+
+    #[inline(always)]
+    fn take_quiet(&mut self) -> Option<Move> {
+        let following = self.take_best().map(Scored::mv);
+        self.prefetch(following);
+        std::mem::replace(&mut self.next_quiet, following)
+    }
+
     /// One step of a selection sort: most nodes need only the first few moves.
     #[inline(always)]
     fn take_best(&mut self) -> Option<Scored> {
@@ -209,10 +237,11 @@ mod tests {
     use super::*;
     use crate::chess::testing::{position, random_positions};
 
-    fn picked(mut picker: Picker) -> Vec<Move> {
+    fn picked(position: &Position, table_move: Option<Move>, killer: Option<Move>) -> Vec<Move> {
+        let table = TranspositionTable::new(0).unwrap();
+        let mut picker = Picker::all(position, &table, table_move, killer);
         let history: Box<History> = bytemuck::zeroed_box();
-        let context =
-            QuietContext { threats: picker.position.layout().threats(), ..Default::default() };
+        let context = QuietContext { threats: position.layout().threats(), ..Default::default() };
         std::iter::from_fn(|| picker.next(&history, &context)).collect()
     }
 
@@ -223,7 +252,7 @@ mod tests {
         for position in random_positions(5, 1500) {
             let mut legal = position.legal_moves().to_vec();
             let mut hint = || rng.choice([&legal, &stale]).and_then(|m| rng.choice(m)).copied();
-            let mut moves = picked(Picker::all(&position, hint(), hint()));
+            let mut moves = picked(&position, hint(), hint());
             moves.sort_by_key(|mv| mv.bits());
             legal.sort_by_key(|mv| mv.bits());
             assert_eq!(moves, legal, "{}", position.fen());
@@ -234,7 +263,7 @@ mod tests {
     #[test]
     fn safe_checks_and_escapes_come_first_and_walking_into_danger_last() {
         let position = position("7k/6pp/2p5/p2N4/8/8/5PPP/1R4K1 w - -");
-        let moves = picked(Picker::all(&position, None, None));
+        let moves = picked(&position, None, None);
         let mv = |text| position.read_uci(text).unwrap();
         assert_eq!(moves[0], mv("b1b8"));
         assert_eq!(moves[1].from(), mv("d5e3").from());
@@ -245,7 +274,7 @@ mod tests {
     fn the_order_is_table_move_good_captures_killer_quiets_bad_captures() {
         let position = position("4k3/8/4p3/r2p2n1/1P5P/8/8/3QK3 w - -");
         let mv = |text| position.read_uci(text).unwrap();
-        let moves = picked(Picker::all(&position, Some(mv("e1f1")), Some(mv("d1c2"))));
+        let moves = picked(&position, Some(mv("e1f1")), Some(mv("d1c2")));
         assert_eq!(moves[..4], ["e1f1", "b4a5", "h4g5", "d1c2"].map(mv));
         assert_eq!(moves.last(), Some(&mv("d1d5")));
     }

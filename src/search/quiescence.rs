@@ -108,7 +108,7 @@ impl<M: Mode> Search<'_, M> {
         window.alpha = window.alpha.max(best_score);
         let mut context =
             QuietContext { threats: Bitboard::EMPTY, previous: self.frames.previous_moves(ply) };
-        let mut picker = Picker::all(position, table_move, None);
+        let mut picker = Picker::all(position, self.task.table, table_move, None);
         let optimistic = value.map(|value| value.corrected + quiescence_futility());
         match optimistic {
             Some(optimistic) => {
@@ -128,7 +128,6 @@ impl<M: Mode> Search<'_, M> {
                 self.mode.trace(Event::SkipNoisy(Rule::LateMove));
                 break;
             }
-            self.task.table.prefetch(position.likely_key_after(mv));
             let mut child = position.clone();
             self.make_move(position, &mut child, mv, ply);
             let score = -self.quiescence::<N>(&child, ply + 1, -window)?;

@@ -96,6 +96,6 @@ impl<M: Mode> Search<'_, M> {
         }
         let table_move = self.task.table.probe(after.key(), 1).and_then(|entry| entry.best_move);
         let context = QuietContext { threats: after.layout().threats(), ..Default::default() };
-        Picker::all(&after, table_move, None).next(self.history, &context)
+        Picker::all(&after, self.task.table, table_move, None).next(self.history, &context)
     }
 }

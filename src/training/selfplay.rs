@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// Small enough to stay in the processor's cache, and ample for short searches.
-const TABLE_MEBIBYTES: usize = 2;
+const TABLE_MEBIBYTES: usize = 1;
 /// An iteration that explodes is cut off at this multiple of the soft limit.
 const HARD_NODES_FACTOR: u64 = 16;
 /// Enough to tell a lopsided opening.
