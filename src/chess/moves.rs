@@ -74,6 +74,11 @@ impl Move {
         }
     }
 
+    #[inline]
+    pub fn is_underpromotion(self) -> bool {
+        self.promotion().is_some_and(|role| role != Role::Queen)
+    }
+
     /// The wing of a castling move.
     pub fn castling_side(self) -> CastlingSide {
         CastlingSide::from_queen_side(self.to() < self.from())

@@ -17,11 +17,11 @@ pub struct Best<Value, Move> {
 }
 
 impl<Value, Move> Best<Value, Move> {
-    pub fn leaf(value: Value) -> Self {
+    fn leaf(value: Value) -> Self {
         Self { value, reversed_line: Vec::new() }
     }
 
-    pub fn reached_by(mut self, mv: Move) -> Self {
+    fn reached_by(mut self, mv: Move) -> Self {
         self.reversed_line.push(mv);
         self
     }
@@ -36,7 +36,7 @@ impl<Value, Move> Best<Value, Move> {
 pub type Searched<Value, G, W> = Result<Best<Value, <G as Game>::Move>, <W as Watcher<G>>::Stop>;
 
 /// Enters a node, and returns the moves to search: none at the depth limit.
-pub fn expand<G: Game, W: Watcher<G>>(
+fn expand<G: Game, W: Watcher<G>>(
     game: &G,
     depth: u32,
     window: Option<Window>,
@@ -192,24 +192,32 @@ pub fn alpha_beta_node<G: Game, W: Watcher<G>>(
 /// # Ok::<(), derakht::game_tree::PositionError>(())
 /// ```
 pub fn max_n<G: Game>(game: &G, depth: u32) -> Solution<Vec<i32>, G::Move> {
-    counted(|counts| max_n_node(game, depth, counts))
+    counted(|counts| max_n_node(game, depth, pays_more, counts))
+}
+
+/// A payoff for each player, and the line that leads to them.
+pub type Payoffs<Move> = Best<Vec<i32>, Move>;
+
+pub fn pays_more<Move>(mover: usize, new: &Payoffs<Move>, old: &Payoffs<Move>) -> bool {
+    new.value[mover] > old.value[mover]
 }
 
 pub fn max_n_node<G: Game, W: Watcher<G>>(
     game: &G,
     depth: u32,
+    is_better: impl Copy + Fn(usize, &Payoffs<G::Move>, &Payoffs<G::Move>) -> bool,
     watcher: &mut W,
 ) -> Searched<Vec<i32>, G, W> {
-    let (mut best, mover): (Option<Best<Vec<i32>, _>>, _) = (None, game.player());
+    let (mut best, mover): (Option<(G::Move, Payoffs<_>)>, _) = (None, game.player());
     for mv in expand(game, depth, None, watcher)? {
-        let child = max_n_node(&game.play(&mv), depth - 1, watcher)?;
-        if best.as_ref().is_none_or(|best| child.value[mover] > best.value[mover]) {
+        let child = max_n_node(&game.play(&mv), depth - 1, is_better, watcher)?;
+        if best.as_ref().is_none_or(|(_, best)| is_better(mover, &child, best)) {
             watcher.prefer(&child.value, None);
-            best = Some(child.reached_by(mv));
+            best = Some((mv, child));
         }
     }
     let utilities = || (0..game.players()).map(|player| watcher.judge(game, player)).collect();
-    let best = best.unwrap_or_else(|| Best::leaf(utilities()));
+    let best = best.map_or_else(|| Best::leaf(utilities()), |(mv, child)| child.reached_by(mv));
     watcher.leave(&best.value);
     Ok(best)
 }

@@ -3,7 +3,6 @@
 //! main memory takes longer than making a move.
 
 use arrayvec::ArrayVec;
-use shakmaty::Role;
 
 use super::{
     history::{History, QuietContext},
@@ -149,7 +148,7 @@ impl<'a> Picker<'a> {
                 }
                 Stage::GenerateQuiet => {
                     self.generate_quiet(history, context);
-                    self.take_quiet();
+                    self.take_quiet(); // Fills `next_quiet`.
                     self.stage = Stage::Quiet;
                 }
                 Stage::Quiet => match self.take_quiet() {
@@ -193,7 +192,7 @@ impl<'a> Picker<'a> {
     #[inline(always)]
     fn is_good(&self, mv: Move, history: &History) -> bool {
         let by_history = || -history.noisy(self.position, mv) / ordering_exchange_divisor();
-        mv.promotion().is_none_or(|role| role == Role::Queen)
+        !mv.is_underpromotion()
             && self.position.exchange_reaches(mv, self.exchange_floor.unwrap_or_else(by_history))
     }
 

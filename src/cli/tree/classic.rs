@@ -11,7 +11,10 @@ use super::{
 };
 use crate::{
     cli::common::{name_of, stop_on_interrupt},
-    game_tree::{drawing::Recorder, games::Shown, haste::hurried_node, watch::Counting},
+    game_tree::{
+        drawing::Recorder, games::Shown, haste::pays_more_or_sooner, searches::max_n_node,
+        watch::Counting,
+    },
     search::Signals,
 };
 
@@ -94,6 +97,6 @@ fn fastest<G: Shown>(
     if !follow(game, line).1.is_timeless_win() {
         return Ok(line.to_vec());
     }
-    let best = hurried_node(game, *depth, &mut Onlooker::new(signals, None))?;
+    let best = max_n_node(game, *depth, pays_more_or_sooner, &mut Onlooker::new(signals, None))?;
     Ok(best.reversed_line.into_iter().rev().collect())
 }

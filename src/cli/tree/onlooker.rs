@@ -7,7 +7,9 @@ use crate::{
         Game, Ordered, Solution,
         drawing::Recorder,
         games::{Forcing, Shown},
-        searches::{Best, MAX, alpha_beta_node, max_n_node, minimax_node, negamax_node, seen_by},
+        searches::{
+            Best, MAX, alpha_beta_node, max_n_node, minimax_node, negamax_node, pays_more, seen_by,
+        },
         watch::{Counting, Watcher, Window},
     },
     search::Signals,
@@ -35,7 +37,7 @@ pub fn solve<G: Shown>(
         Algorithm::Ordered => {
             listed(alpha_beta_node(&Ordered(game.clone()), depth, Window::FULL, watcher)?, 1)
         }
-        Algorithm::MaxN => max_n_node(game, depth, watcher)?,
+        Algorithm::MaxN => max_n_node(game, depth, pays_more, watcher)?,
         Algorithm::Engine => unreachable!("the engine's search is not a classic one"),
     };
     Ok(best.solution(watcher))

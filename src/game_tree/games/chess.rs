@@ -8,7 +8,7 @@ use super::{Board, Countable, Forcing, PositionError, Shown, Units};
 use crate::{
     chess::{Castling, Move, Position},
     eval::{Evaluation, heuristic},
-    game_tree::{Game, alpha_beta},
+    game_tree::{Game, alpha_beta, searches::MAX},
     search::score::{self, DRAW},
 };
 
@@ -83,7 +83,7 @@ impl Game for Chess {
 
     fn utility(&self, player: usize) -> i32 {
         let (value, whose) = match self.forcing() {
-            Some(forcing) => (alpha_beta(&forcing, Forcing::DEPTH).value, 0),
+            Some(forcing) => (alpha_beta(&forcing, Forcing::DEPTH).value, MAX),
             None => (self.static_value(), self.player()),
         };
         if player == whose { value } else { -value }

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use shakmaty::Role;
-
 use super::{Board, Chess, ChessMove, Shown};
 use crate::game_tree::Game;
 
@@ -50,8 +48,7 @@ impl Game for Forcing {
         let position = self.chess.position();
         let mut moves = if self.has_stopped { Vec::new() } else { self.chess.moves() };
         moves.retain(|&ChessMove(mv, _)| {
-            position.in_check()
-                || (position.is_noisy(mv) && mv.promotion().is_none_or(|role| role == Role::Queen))
+            position.in_check() || (position.is_noisy(mv) && !mv.is_underpromotion())
         });
         // The most valuable victim first, and by the least valuable attacker.
         moves.sort_by_key(|&ChessMove(mv, _)| (-position.gain(mv), position.mover(mv).role));

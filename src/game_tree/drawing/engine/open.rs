@@ -1,7 +1,5 @@
 //! What the recorder knows of a node while the search is in it.
 
-use shakmaty::Role::Queen;
-
 use super::visit::{Approach, Visit};
 use crate::{
     chess::Move,
@@ -105,7 +103,7 @@ impl Open {
         let is_capturing = *depth == 0 && !position.in_check();
         for mv in position.legal_moves().into_iter().filter(|mv| !self.handled.contains(mv)) {
             let is_noisy = position.is_noisy(mv);
-            if is_capturing && !(is_noisy && mv.promotion().is_none_or(|role| role == Queen)) {
+            if is_capturing && (!is_noisy || mv.is_underpromotion()) {
                 continue;
             }
             let rule = match verdict.1 {
