@@ -13,6 +13,7 @@ mod legality;
 mod moves;
 mod notation;
 mod position;
+mod spans;
 mod tactics;
 #[cfg(test)]
 pub mod testing;
@@ -25,3 +26,4 @@ pub use keys::move_key;
 pub use moves::Move;
 pub use notation::IllegalMove;
 pub use position::{Changes, FIFTY_MOVE_PLIES, Placed, Position};
+pub use spans::{ahead, beside, whole_files};

@@ -16,6 +16,7 @@ use crate::{
 };
 
 const DEFAULT_WIDTH: usize = 256;
+const DEFAULT_RELATED: usize = 32;
 /// Rounding costs two or three units when all is well.
 const TOLERATED_QUANTISATION_ERROR: f32 = 15.0;
 
@@ -40,6 +41,9 @@ pub struct Args {
     /// Regions of the king that each have their own inputs [default: 1, or those of --from]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=i64::from(Inputs::REGIONS)))]
     king_buckets: Option<u8>,
+    /// Neurons that also see the relations between the men: a multiple of 32 [default: 32, or those of --from]
+    #[arg(long, value_name = "N")]
+    related: Option<usize>,
     /// Passes over the games; with 0, --from is only grown into the new shape
     #[arg(long, value_name = "N")]
     epochs: Option<u32>,
@@ -87,23 +91,24 @@ impl Args {
         }
     }
 
-    fn shape(&self, inputs: Inputs, width: usize) -> Result<Shape> {
+    fn shape(&self, inputs: Inputs, width: usize, related: usize) -> Result<Shape> {
         let inputs = self.king_buckets.map_or(inputs, Inputs::with_king_buckets);
-        Ok(Shape::new(inputs, self.width.unwrap_or(width))?)
+        Ok(Shape::new(inputs, self.width.unwrap_or(width))?
+            .with_related(self.related.unwrap_or(related))?)
     }
 
     fn first_model(&self, rng: &mut fastrand::Rng) -> Result<(Model, Experience)> {
         let Some(path) = &self.from else {
             ensure!(self.epochs != Some(0), "--epochs 0 needs --from");
-            let shape = self.shape(Inputs::default(), DEFAULT_WIDTH)?;
+            let shape = self.shape(Inputs::default(), DEFAULT_WIDTH, DEFAULT_RELATED)?;
             return Ok((Model::random(shape, rng), Experience::default()));
         };
         let network = load_network(path)?;
         let old = network.shape();
         let model = (Model::from_network(&network)
-            .grown(self.shape(old.inputs, old.width())?, rng))
+            .grown(self.shape(old.inputs, old.width(), old.related())?, rng))
         .with_context(|| {
-            let limit = "a warm start can only widen it and split its buckets";
+            let limit = "a warm start can only add neurons and split buckets";
             format!("{} has {old}, and {limit}", path.display())
         })?;
         Ok((model, network.experience))

@@ -21,6 +21,10 @@ impl Step {
         Self { rate: unbiased, shrink: 1.0 - rate * weight_decay, limit }
     }
 
+    pub fn times(self, factor: f32) -> Self {
+        Self { rate: factor * self.rate, ..self }
+    }
+
     /// Moves the weights, and clears the gradients for the next batch.
     #[inline(always)]
     pub fn apply(self, weights: &mut [f32], gradients: &mut [f32], moments: &mut [Moments]) {

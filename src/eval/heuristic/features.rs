@@ -1,9 +1,9 @@
 //! Counts how often each term applies to a position. Engine, `eval` table and tuner all run this.
 
-use shakmaty::{Bitboard, Board, Color, File, Role, Square, attacks};
+use shakmaty::{Bitboard, Board, Color, Role, Square, attacks};
 
 use super::Term;
-use crate::chess::{Position, pawn_attacks};
+use crate::chess::{Position, ahead, beside, pawn_attacks, whole_files};
 
 /// Receives the counts. The evaluation is their sum, each times its weight.
 pub trait Tally {
@@ -172,21 +172,4 @@ impl<'a> Side<'a> {
         let file = square.file().to_usize();
         4 * self.rank(square) + file.min(7 - file)
     }
-}
-
-#[inline(always)]
-fn beside(squares: Bitboard) -> Bitboard {
-    squares.without(File::A).shift(-1) | squares.without(File::H).shift(1)
-}
-
-/// The squares in front of the given ones, as `color` moves.
-#[inline(always)]
-fn ahead(color: Color, squares: Bitboard) -> Bitboard {
-    let forward = color.fold_wb(8, -8);
-    [1, 2, 4].into_iter().fold(squares.shift(forward), |all, n| all | all.shift(n * forward))
-}
-
-#[inline(always)]
-fn whole_files(squares: Bitboard) -> Bitboard {
-    squares | ahead(Color::White, squares) | ahead(Color::Black, squares)
 }

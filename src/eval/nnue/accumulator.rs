@@ -7,7 +7,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use shakmaty::{Board, ByColor, Color, Role};
 
 use super::{
-    Network, View,
+    Network, Relations, View,
     kernels::{self, Block},
     output_bucket,
 };
@@ -36,6 +36,7 @@ pub struct Accumulators {
     /// A row for each ply and side.
     neurons: Vec<Block>,
     refreshed: Vec<Refreshed>,
+    relations: Relations,
 }
 
 impl Accumulators {
@@ -50,6 +51,7 @@ impl Accumulators {
             steps: vec![Step::default(); plies],
             neurons: vec![Block::zeroed(); 2 * plies * network.blocks],
             refreshed: vec![empty; network.shape().inputs.views()],
+            relations: Relations::default(),
             network,
         }
     }
@@ -88,9 +90,22 @@ impl Accumulators {
             self.catch_up(simd, ply, side, board);
         }
         let bucket = output_bucket(board.occupied().count());
-        let (ours, theirs) = self.network.output_rows(bucket);
-        let sum = kernels::activate_and_sum(simd, &self.neurons[self.span(ply, turn)], ours)
-            + kernels::activate_and_sum(simd, &self.neurons[self.span(ply, !turn)], theirs);
+        let (our_weights, their_weights) = self.network.output_rows(bucket);
+        let (ours, theirs) =
+            (&self.neurons[self.span(ply, turn)], &self.neurons[self.span(ply, !turn)]);
+        let plain = self.network.plain_blocks();
+        let mut sum = kernels::activate_and_sum(simd, &ours[..plain], our_weights)
+            + kernels::activate_and_sum(simd, &theirs[..plain], their_weights);
+        if plain < self.network.blocks {
+            self.relations.find(board, turn);
+        }
+        for block in plain..self.network.blocks {
+            let row = self.network.relation_rows(block);
+            let pairs = self.relations.inputs().iter().map(|&input| [row(input), row(input ^ 1)]);
+            let [ours, theirs] = kernels::add_pairs(simd, [&ours[block], &theirs[block]], pairs);
+            sum += kernels::activate_and_sum(simd, &[ours], &our_weights[block..])
+                + kernels::activate_and_sum(simd, &[theirs], &their_weights[block..]);
+        }
         self.network.score(bucket, sum)
     }
 

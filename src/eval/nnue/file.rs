@@ -8,7 +8,8 @@ use std::{
 };
 
 use super::{
-    Experience, Inputs, Network, OUTPUT_BUCKETS, Shape, network::Overflow, shape::BadWidth,
+    Experience, Inputs, Network, OUTPUT_BUCKETS, RELATIONS, Shape, Weights, network::Overflow,
+    shape::BadWidth,
 };
 use crate::eval::WinModel;
 #[cfg(feature = "cli")]
@@ -16,8 +17,9 @@ use crate::files::Kind;
 
 const MAGIC: &[u8] = b"DERAKHTN";
 const VERSION: u32 = 2;
-/// The one kind of inputs so far: the men on their squares, for each king bucket.
-const MEN_BY_KING_BUCKET: u32 = 1;
+/// The kinds of inputs: the men on their squares, for each king bucket, and perhaps their relations.
+const MEN: u32 = 1;
+const MEN_AND_RELATIONS: u32 = 2;
 const CHECKSUM_BYTES: usize = 4;
 /// More than any shape needs.
 const LARGEST_FILE: u64 = 64 << 20;
@@ -74,24 +76,26 @@ impl Fields<'_> {
     fn header(&mut self) -> Result<(Shape, Experience), NetworkError> {
         let version = self.u32()?;
         let [count, width, outputs] = [self.u32()?, self.u32()?, self.u32()?].map(|n| n as usize);
-        let (inputs, experience) = match version {
-            1 => (Inputs::default(), Experience::default()),
+        let ((inputs, related), experience) = match version {
+            1 => ((Inputs::default(), 0), Experience::default()),
             2 => (self.inputs()?, self.experience()?),
             _ => return Err(NetworkError::Version(version)),
         };
         if (count, outputs) != (inputs.count(), OUTPUT_BUCKETS) {
             return Err(NetworkError::Layers(count, outputs, inputs.count()));
         }
-        Ok((Shape::new(inputs, width)?, experience))
+        Ok((Shape::new(inputs, width)?.with_related(related)?, experience))
     }
 
-    fn inputs(&mut self) -> Result<Inputs, NetworkError> {
-        match self.u32()? {
-            MEN_BY_KING_BUCKET => {
-                Inputs::from_map(self.bytes()?).ok_or(NetworkError::Impossible("king bucket map"))
-            }
-            kind => Err(NetworkError::InputKind(kind)),
-        }
+    /// With how many neurons see relations.
+    fn inputs(&mut self) -> Result<(Inputs, usize), NetworkError> {
+        let related = match self.u32()? {
+            MEN => 0,
+            MEN_AND_RELATIONS => self.u32()? as usize,
+            kind => return Err(NetworkError::InputKind(kind)),
+        };
+        let inputs = Inputs::from_map(self.bytes()?);
+        Ok((inputs.ok_or(NetworkError::Impossible("king bucket map"))?, related))
     }
 
     fn experience(&mut self) -> Result<Experience, NetworkError> {
@@ -122,8 +126,9 @@ impl Network {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
         let mut fields = Fields(bytes.strip_prefix(MAGIC).ok_or(NetworkError::NotANetwork)?);
         let (shape, experience) = fields.header()?;
-        let hidden = fields.numbers(shape.hidden_rows() * shape.width(), i16::from_le_bytes)?;
-        let output = fields.numbers(Shape::OUTPUT_ROWS * shape.width(), i16::from_le_bytes)?;
+        let hidden = &fields.numbers(shape.hidden_rows() * shape.width(), i16::from_le_bytes)?;
+        let relations = &fields.numbers(RELATIONS * shape.related(), i16::from_le_bytes)?;
+        let output = &fields.numbers(Shape::OUTPUT_ROWS * shape.width(), i16::from_le_bytes)?;
         let biases = fields.numbers(OUTPUT_BUCKETS, i32::from_le_bytes)?;
         let checksum = fields.u32()?;
         if !fields.0.is_empty() {
@@ -132,8 +137,8 @@ impl Network {
         if checksum != checksum_of(bytes) {
             return Err(NetworkError::Checksum);
         }
-        let biases = std::array::from_fn(|bucket| biases[bucket]);
-        Ok(Self::new(shape, (&hidden, &output, biases), experience)?)
+        let output_biases = std::array::from_fn(|bucket| biases[bucket]);
+        Ok(Self::new(shape, Weights { hidden, relations, output, output_biases }, experience)?)
     }
 
     /// Tells networks apart, by their file's checksum.
@@ -142,16 +147,20 @@ impl Network {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (shape, (hidden, output, biases)) = (self.shape(), self.weights());
+        let (shape, Weights { hidden, relations, output, output_biases }) =
+            (self.shape(), self.weights());
         let sizes = [shape.inputs.count(), shape.width(), OUTPUT_BUCKETS];
         let mut bytes = [MAGIC, &VERSION.to_le_bytes()].concat();
         bytes.extend(sizes.into_iter().flat_map(|size| (size as u32).to_le_bytes()));
-        bytes.extend(MEN_BY_KING_BUCKET.to_le_bytes());
+        match shape.related() as u32 {
+            0 => bytes.extend(MEN.to_le_bytes()),
+            related => bytes.extend([MEN_AND_RELATIONS, related].map(u32::to_le_bytes).concat()),
+        }
         bytes.extend(shape.inputs.map());
         bytes.extend(self.experience.win_model.numbers().into_iter().flat_map(f64::to_le_bytes));
         bytes.extend(self.experience.positions.to_le_bytes());
-        bytes.extend(hidden.iter().chain(output).flat_map(|weight| weight.to_le_bytes()));
-        bytes.extend(biases.into_iter().flat_map(i32::to_le_bytes));
+        bytes.extend([hidden, relations, output].concat().into_iter().flat_map(i16::to_le_bytes));
+        bytes.extend(output_biases.into_iter().flat_map(i32::to_le_bytes));
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }

@@ -70,6 +70,23 @@ pub fn accumulate<S: Simd>(simd: S, target: &mut [Block], row: &[Block], sign: i
     }
 }
 
+/// Adds to one block of each side, the side to move's first. `pairs` gives a block for each.
+///
+/// So many rows could overflow, so the sums saturate.
+#[inline(always)]
+pub fn add_pairs<'a, S: Simd>(
+    simd: S,
+    [ours, theirs]: [&Block; 2],
+    pairs: impl Iterator<Item = [&'a Block; 2]>,
+) -> [Block; 2] {
+    let mut sums = [load(simd, ours), load(simd, theirs)];
+    for [ours, theirs] in pairs {
+        sums =
+            [sums[0].saturating_add(load(simd, ours)), sums[1].saturating_add(load(simd, theirs))];
+    }
+    [Block(sums[0].into()), Block(sums[1].into())]
+}
+
 /// The sum of the squared clipped neurons, each times its weight.
 #[inline(always)]
 pub fn activate_and_sum<S: Simd>(simd: S, neurons: &[Block], weights: &[Block]) -> i32 {

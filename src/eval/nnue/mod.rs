@@ -1,5 +1,5 @@
-//! The efficiently updatable network: the men on their squares, one hidden layer seen from each side, and an
-//! output for each range of piece counts.
+//! The efficiently updatable network: the men on their squares and their relations, one hidden layer
+//! seen from each side, and an output for each range of piece counts.
 //!
 //! `default.nnue` is the embedded network. It was trained on Derakht's own games alone, as
 //! `docs/training.md` describes.
@@ -9,6 +9,7 @@ mod features;
 mod file;
 mod kernels;
 mod network;
+mod relations;
 mod shape;
 
 pub use accumulator::Accumulators;
@@ -17,7 +18,9 @@ pub use file::NetworkError;
 pub use kernels::{HIDDEN_ONE, LANES, simd_level};
 pub use network::{
     Experience, MAX_HIDDEN_WEIGHT, MAX_OUTPUT_WEIGHT, Network, OUTPUT_ONE, SCORE_ONE, SUM_ONE,
+    Weights,
 };
+pub use relations::{RELATIONS, Relations};
 pub use shape::Shape;
 
 #[cfg(test)]

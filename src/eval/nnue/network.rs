@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::{
-    MAX_ACTIVE, OUTPUT_BUCKETS, Shape,
+    MAX_ACTIVE, OUTPUT_BUCKETS, RELATIONS, Shape,
     kernels::{self, Block, LANES},
     shape::MAX_WIDTH,
 };
@@ -36,8 +36,15 @@ impl Experience {
     }
 }
 
-/// The hidden rows, the output rows and the output biases.
-pub type Weights<'a> = (&'a [i16], &'a [i16], [i32; OUTPUT_BUCKETS]);
+/// Each part is row after row.
+#[derive(Clone, Copy)]
+pub struct Weights<'a> {
+    pub hidden: &'a [i16],
+    /// All the rows for the first block of neurons that sees relations, then for the next.
+    pub relations: &'a [i16],
+    pub output: &'a [i16],
+    pub output_biases: [i32; OUTPUT_BUCKETS],
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Network {
@@ -45,6 +52,7 @@ pub struct Network {
     /// The width in blocks.
     pub(super) blocks: usize,
     hidden: Vec<Block>,
+    relations: Vec<Block>,
     output: Vec<Block>,
     output_biases: [i32; OUTPUT_BUCKETS],
     pub experience: Experience,
@@ -57,10 +65,11 @@ pub struct Overflow(&'static str);
 impl Network {
     pub fn new(
         shape: Shape,
-        (hidden, output, output_biases): Weights,
+        Weights { hidden, relations, output, output_biases }: Weights,
         experience: Experience,
     ) -> Result<Self, Overflow> {
         assert_eq!(hidden.len(), shape.width() * shape.hidden_rows());
+        assert_eq!(relations.len(), shape.related() * RELATIONS);
         assert_eq!(output.len(), shape.width() * Shape::OUTPUT_ROWS);
         let aligned = |weights: &[i16], limit: i16, layer| {
             if weights.iter().any(|weight| !(-limit..=limit).contains(weight)) {
@@ -72,6 +81,7 @@ impl Network {
             shape,
             blocks: shape.width() / LANES,
             hidden: aligned(hidden, MAX_HIDDEN_WEIGHT, "hidden")?,
+            relations: aligned(relations, MAX_HIDDEN_WEIGHT, "hidden")?,
             output: aligned(output, MAX_OUTPUT_WEIGHT, "output")?,
             output_biases,
             experience,
@@ -91,12 +101,29 @@ impl Network {
     }
 
     pub fn weights(&self) -> Weights<'_> {
-        (bytemuck::cast_slice(&self.hidden), bytemuck::cast_slice(&self.output), self.output_biases)
+        Weights {
+            hidden: bytemuck::cast_slice(&self.hidden),
+            relations: bytemuck::cast_slice(&self.relations),
+            output: bytemuck::cast_slice(&self.output),
+            output_biases: self.output_biases,
+        }
     }
 
     #[inline(always)]
     pub(super) fn row(&self, input: usize) -> &[Block] {
         &self.hidden[input * self.blocks..][..self.blocks]
+    }
+
+    /// The blocks that see no relations, which come first.
+    #[inline(always)]
+    pub(super) fn plain_blocks(&self) -> usize {
+        self.blocks - self.shape.related() / LANES
+    }
+
+    #[inline(always)]
+    pub(super) fn relation_rows<'a>(&'a self, block: usize) -> impl Fn(u16) -> &'a Block {
+        let rows = &self.relations.as_chunks::<RELATIONS>().0[block - self.plain_blocks()];
+        |input| &rows[usize::from(input)]
     }
 
     pub(super) fn biases(&self) -> &[Block] {

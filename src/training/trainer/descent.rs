@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::{
     model::{MAX_WEIGHT, Model},
     sample::Example,
-    slab::{Activation, Slab},
+    slab::{Activation, Slab, Tile},
 };
 use crate::{
     eval::nnue::{LANES, OUTPUT_BUCKETS, PIECE_SQUARES, Shape},
@@ -17,6 +17,14 @@ use crate::{
     },
 };
 
+#[derive(Clone, Copy)]
+pub struct Steps {
+    /// For the rows of the men on their squares.
+    pub men: Step,
+    /// For all other weights, which are few and in use all the time.
+    pub busy: Step,
+}
+
 /// What is kept from one step to the next.
 pub struct Descent {
     slabs: Vec<SlabDescent>,
@@ -25,7 +33,7 @@ pub struct Descent {
 
 impl Descent {
     pub fn new(model: &Model) -> Self {
-        let slabs = model.slabs.iter().map(|_| SlabDescent::new(&model.shape)).collect();
+        let slabs = model.slabs.iter().map(|slab| SlabDescent::new(slab, &model.shape)).collect();
         Self { slabs, output_moments: Default::default() }
     }
 
@@ -34,7 +42,7 @@ impl Descent {
         &mut self,
         model: &mut Model,
         batch: &[Example],
-        step: Step,
+        steps: Steps,
         smoothing: Option<f32>,
     ) -> f64 {
         (self.slabs.par_iter_mut().zip(&model.slabs))
@@ -54,13 +62,13 @@ impl Descent {
         };
         let slopes: Vec<f32> = batch.iter().enumerate().map(slope).collect();
 
-        step.apply(&mut model.output_biases, &mut by_bias, &mut self.output_moments);
+        steps.busy.apply(&mut model.output_biases, &mut by_bias, &mut self.output_moments);
         self.slabs.par_iter_mut().zip(&mut model.slabs).for_each(|(descent, slab)| {
             dispatch!(Level::new(), simd => {
                 for (seen, &slope) in batch.iter().zip(&descent.activations).zip(&slopes) {
                     slab.backward(simd, seen, slope, &mut descent.gradient);
                 }
-                descent.move_weights(slab, step);
+                descent.move_weights(slab, steps);
                 if let Some(share) = smoothing {
                     slab.smooth(share);
                 }
@@ -76,18 +84,20 @@ struct SlabDescent {
     outputs: Vec<f32>,
     gradient: Slab,
     moments: Vec<[Moments; LANES]>,
+    relation_moments: Vec<[Moments; LANES]>,
     /// Those of what the king buckets learn together. Empty without king buckets.
     shared_moments: Vec<[Moments; LANES]>,
 }
 
 impl SlabDescent {
-    fn new(shape: &Shape) -> Self {
-        let (gradient, at_rest) = (Slab::zeroed(shape), [Moments::default(); LANES]);
+    fn new(slab: &Slab, shape: &Shape) -> Self {
+        let (gradient, at_rest) = (slab.zeroed_like(), [Moments::default(); LANES]);
         let shared_rows = if shape.inputs.king_buckets() > 1 { PIECE_SQUARES } else { 0 };
         Self {
             activations: Vec::new(),
             outputs: Vec::new(),
             moments: vec![at_rest; gradient.rows.len()],
+            relation_moments: vec![at_rest; gradient.relations.len()],
             shared_moments: vec![at_rest; shared_rows],
             gradient,
         }
@@ -102,16 +112,15 @@ impl SlabDescent {
         });
     }
 
-    /// Only rows that the batch touched move. The gradient is cleared for the next.
     #[inline(always)]
-    fn move_weights(&mut self, slab: &mut Slab, step: Step) {
-        self.move_buckets_together(slab, step);
-        let rows = slab.rows.iter_mut().zip(&mut self.gradient.rows).zip(&mut self.moments);
-        for ((weights, gradient), moments) in rows {
-            if gradient.0.iter().fold(0, |bits, slope| bits | slope.to_bits()) != 0 {
-                step.apply(&mut weights.0, &mut gradient.0, moments);
-            }
-        }
+    fn move_weights(&mut self, slab: &mut Slab, steps: Steps) {
+        self.move_buckets_together(slab, steps.men);
+        let (gradient, inputs) = (&mut self.gradient, slab.inputs());
+        let (men, others) = slab.rows.split_at_mut(inputs);
+        move_rows(steps.men, men, &mut gradient.rows, &mut self.moments);
+        move_rows(steps.busy, others, &mut gradient.rows[inputs..], &mut self.moments[inputs..]);
+        let moments = &mut self.relation_moments;
+        move_rows(steps.busy, &mut slab.relations, &mut gradient.relations, moments);
     }
 
     /// A king bucket alone sees too few positions, so all of them also take the step of a part that
@@ -135,6 +144,21 @@ impl SlabDescent {
     }
 }
 
+/// Only rows that the batch touched move. The gradient is cleared for the next.
+#[inline(always)]
+fn move_rows(
+    step: Step,
+    rows: &mut [Tile],
+    gradient: &mut [Tile],
+    moments: &mut [[Moments; LANES]],
+) {
+    for ((weights, gradient), moments) in rows.iter_mut().zip(gradient).zip(moments) {
+        if gradient.0.iter().fold(0, |bits, slope| bits | slope.to_bits()) != 0 {
+            step.apply(&mut weights.0, &mut gradient.0, moments);
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -143,9 +167,11 @@ mod tests {
     #[test]
     fn what_one_king_bucket_sees_moves_them_all_and_itself_the_most() {
         let shape = Shape::new(Inputs::with_king_buckets(2), LANES).unwrap();
-        let (mut slab, mut descent) = (Slab::zeroed(&shape), SlabDescent::new(&shape));
+        let mut slab = Slab::random(&shape, &mut fastrand::Rng::with_seed(1)).zeroed_like();
+        let (mut descent, step) =
+            (SlabDescent::new(&slab, &shape), Step::new(1, 0.01, 0.0, MAX_WEIGHT));
         descent.gradient.rows[100].0[0] = -1.0;
-        descent.move_weights(&mut slab, Step::new(1, 0.01, 0.0, MAX_WEIGHT));
+        descent.move_weights(&mut slab, Steps { men: step, busy: step });
         let hundredths = |row: usize| (100.0 * slab.rows[row].0[0]).round();
         assert_eq!([100, 100 + PIECE_SQUARES, 101].map(hundredths), [2.0, 1.0, 0.0]);
         assert_eq!(descent.gradient.rows[100].0, [0.0; LANES]);

@@ -23,7 +23,7 @@ pub use target::Targets;
 
 use super::adam::Step;
 use crate::eval::nnue::{Accumulators, Experience, Network, SCORE_ONE};
-use descent::Descent;
+use descent::{Descent, Steps};
 use model::MAX_WEIGHT;
 use recipe::Schedule;
 use sample::Sample;
@@ -111,15 +111,16 @@ impl Trainer {
 
     /// Returns the batch's summed loss.
     fn descend(&mut self, batch: &mut [Sample], rate: f32) -> f64 {
-        let inputs = &self.model.shape.inputs;
+        let shape = &self.model.shape;
         // The order within a batch is free, and this one suits the cache and the branch predictor.
-        batch.sort_by_cached_key(|sample| sample.likeness(inputs));
-        let batch: Vec<_> = batch.par_iter().map(|sample| sample.unpack(inputs)).collect();
+        batch.sort_by_cached_key(|sample| sample.likeness(&shape.inputs));
+        let batch: Vec<_> = batch.par_iter().map(|sample| sample.unpack(shape)).collect();
         self.steps += 1;
-        let step = Step::new(self.steps, rate, self.recipe.weight_decay, MAX_WEIGHT);
+        let men = Step::new(self.steps, rate, self.recipe.weight_decay, MAX_WEIGHT);
+        let steps = Steps { men, busy: men.times(self.recipe.busy_factor()) };
         let smoothing = (self.steps.is_multiple_of(SMOOTHING_INTERVAL))
             .then_some(SMOOTHING_INTERVAL as f32 * rate * self.recipe.smoothing);
-        self.descent.step(&mut self.model, &batch, step, smoothing)
+        self.descent.step(&mut self.model, &batch, steps, smoothing)
     }
 
     /// The mean and the greatest difference between the engine's scores with the rounded network
@@ -130,7 +131,7 @@ impl Trainer {
             .map(|sample| {
                 let board = sample.board();
                 engine.set_root(&board);
-                let exact = self.model.output(&sample.unpack(&self.model.shape.inputs));
+                let exact = self.model.output(&sample.unpack(&self.model.shape));
                 (engine.evaluate(0, &board, Color::White) as f32 - exact * SCORE_ONE).abs()
             })
             .collect();

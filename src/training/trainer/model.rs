@@ -9,7 +9,7 @@ use super::{
 };
 use crate::eval::nnue::{
     Experience, HIDDEN_ONE, LANES, MAX_HIDDEN_WEIGHT, MAX_OUTPUT_WEIGHT, Network, OUTPUT_BUCKETS,
-    OUTPUT_ONE, SUM_ONE, Shape,
+    OUTPUT_ONE, RELATIONS, SUM_ONE, Shape, Weights,
 };
 
 /// Weights within this limit still fit the engine's limits once they are rounded.
@@ -26,35 +26,50 @@ pub struct Model {
 
 impl Model {
     pub fn random(shape: Shape, rng: &mut fastrand::Rng) -> Self {
-        let slabs = (0..shape.width() / LANES).map(|_| Slab::random(&shape, rng)).collect();
+        let mut slabs =
+            Vec::from_iter((0..shape.width() / LANES).map(|_| Slab::random(&shape, rng)));
+        for slab in &mut slabs[plain_slabs(&shape)..] {
+            slab.relations = vec![Tile::zeroed(); RELATIONS];
+        }
         Self { shape, slabs, output_biases: [0.0; OUTPUT_BUCKETS], sharpness: 1.0 }
     }
 
     pub fn from_network(network: &Network) -> Self {
-        let (shape, (hidden, output, biases)) = (*network.shape(), network.weights());
+        let (shape, weights) = (*network.shape(), network.weights());
         let count = shape.width() / LANES;
-        let unrounded = |weights: &[i16], one: i16, slab| -> Vec<Tile> {
-            let rows = weights.as_chunks().0.iter().skip(slab).step_by(count);
+        let unrounded = |weights: &[i16], one: i16| -> Vec<Tile> {
+            let rows = weights.as_chunks().0.iter();
             rows.map(|row| Tile(row.map(|weight| f32::from(weight) / f32::from(one)))).collect()
         };
+        let tiles =
+            [unrounded(weights.hidden, HIDDEN_ONE), unrounded(weights.output, OUTPUT_ONE)].concat();
         let slab = |slab| Slab {
-            rows: [unrounded(hidden, HIDDEN_ONE, slab), unrounded(output, OUTPUT_ONE, slab)]
-                .concat(),
+            rows: tiles.iter().copied().skip(slab).step_by(count).collect(),
+            relations: Vec::new(),
         };
-        let output_biases = biases.map(|bias| bias as f32 / SUM_ONE);
-        Self { shape, slabs: (0..count).map(slab).collect(), output_biases, sharpness: 1.0 }
+        let mut slabs = Vec::from_iter((0..count).map(slab));
+        let related = &mut slabs[plain_slabs(&shape)..];
+        for (slab, weights) in related.iter_mut().zip(weights.relations.chunks(RELATIONS * LANES)) {
+            slab.relations = unrounded(weights, HIDDEN_ONE);
+        }
+        let output_biases = weights.output_biases.map(|bias| bias as f32 / SUM_ONE);
+        Self { shape, slabs, output_biases, sharpness: 1.0 }
     }
 
     pub fn to_network(&self, experience: Experience) -> Network {
-        let rounded = |rows: std::ops::Range<usize>, one: i16| -> Vec<i16> {
-            let weights = rows.flat_map(|row| self.slabs.iter().flat_map(move |s| s.rows[row].0));
+        fn rounded<'a>(tiles: impl Iterator<Item = &'a Tile>, one: i16) -> Vec<i16> {
+            let weights = tiles.flat_map(|tile| tile.0);
             weights.map(|weight| (weight * f32::from(one)).round() as i16).collect()
-        };
+        }
+        let whole = |row: usize| self.slabs.iter().map(move |slab| &slab.rows[row]);
         let rows = self.shape.hidden_rows();
-        let hidden = rounded(0..rows, HIDDEN_ONE);
-        let output = rounded(rows..rows + Shape::OUTPUT_ROWS, OUTPUT_ONE);
-        let biases = self.output_biases.map(|bias| (bias * SUM_ONE).round() as i32);
-        Network::new(self.shape, (&hidden, &output, biases), experience)
+        let weights = Weights {
+            hidden: &rounded((0..rows).flat_map(whole), HIDDEN_ONE),
+            relations: &rounded(self.slabs.iter().flat_map(|slab| &slab.relations), HIDDEN_ONE),
+            output: &rounded((rows..rows + Shape::OUTPUT_ROWS).flat_map(whole), OUTPUT_ONE),
+            output_biases: self.output_biases.map(|bias| (bias * SUM_ONE).round() as i32),
+        };
+        Network::new(self.shape, weights, experience)
             .expect("the optimiser keeps the weights within the limits")
     }
 
@@ -63,10 +78,15 @@ impl Model {
     pub fn grown(&self, shape: Shape, rng: &mut fastrand::Rng) -> Option<Self> {
         let origins = shape.inputs.origins_in(&self.shape.inputs)?;
         let mut grown = Self { output_biases: self.output_biases, ..Self::random(shape, rng) };
-        let (kept, new) = grown.slabs.split_at_mut_checked(self.slabs.len())?;
-        for (slab, old) in kept.iter_mut().zip(&self.slabs) {
+        let added = shape.width().checked_sub(self.shape.width())? / LANES;
+        shape.related().checked_sub(self.shape.related())?;
+        // The new ones go in the middle, so that those that see relations stay last.
+        let (plain, rest) = grown.slabs.split_at_mut(plain_slabs(&self.shape));
+        let (new, related) = rest.split_at_mut(added);
+        for (slab, old) in plain.iter_mut().chain(related).zip(&self.slabs) {
             let rows = origins.iter().copied().chain(old.inputs()..old.rows.len());
             slab.rows = rows.map(|origin| old.rows[origin]).collect();
+            slab.relations[..old.relations.len()].copy_from_slice(&old.relations);
         }
         new.iter_mut().for_each(|slab| slab.rows[shape.hidden_rows()..].fill(Tile::zeroed()));
         Some(grown)
@@ -82,6 +102,11 @@ impl Model {
     }
 }
 
+/// Those that see no relations, which come first.
+fn plain_slabs(shape: &Shape) -> usize {
+    (shape.width() - shape.related()) / LANES
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -90,8 +115,9 @@ mod tests {
         eval::nnue::{Accumulators, Inputs},
     };
 
-    fn shape(king_buckets: u8, width: usize) -> Shape {
-        Shape::new(Inputs::with_king_buckets(king_buckets), width).unwrap()
+    fn shape(king_buckets: u8, width: usize, related: usize) -> Shape {
+        let plain = Shape::new(Inputs::with_king_buckets(king_buckets), width).unwrap();
+        plain.with_related(related).unwrap()
     }
 
     fn scores(model: &Model) -> Vec<i32> {
@@ -105,14 +131,16 @@ mod tests {
     #[test]
     fn growing_changes_no_score() {
         let rng = &mut fastrand::Rng::with_seed(8);
-        for buckets in [1, 2] {
-            let mut small = Model::random(shape(buckets, 64), rng);
-            let rows = small.slabs.iter_mut().flat_map(|slab| &mut slab.rows);
+        for (buckets, related, more_related) in [(1, 0, 0), (2, 0, 96), (1, 32, 32), (2, 32, 128)] {
+            let mut small = Model::random(shape(buckets, 64, related), rng);
+            let rows =
+                small.slabs.iter_mut().flat_map(|s| s.rows.iter_mut().chain(&mut s.relations));
             rows.flat_map(|row| &mut row.0).for_each(|weight| *weight += 0.05 * (rng.f32() - 0.5));
-            let large = small.grown(shape(5, 128), rng).unwrap();
+            let large = small.grown(shape(5, 128, more_related), rng).unwrap();
             assert_eq!(scores(&large), scores(&small));
-            assert!(large.grown(shape(4, 128), rng).is_none());
-            assert!(large.grown(shape(5, 96), rng).is_none());
+            assert!(large.grown(shape(4, 128, 128), rng).is_none());
+            assert!(large.grown(shape(5, 96, 96), rng).is_none());
+            assert_eq!(large.grown(shape(5, 128, 0), rng).is_none(), more_related > 0);
         }
     }
 

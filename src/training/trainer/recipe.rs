@@ -55,6 +55,12 @@ impl Recipe {
             ..FIRST
         }
     }
+
+    /// How much faster the biases, outputs and relations learn. A few games show them enough that
+    /// there is little to forget, so their rate falls only by the root of the others' fall.
+    pub fn busy_factor(&self) -> f32 {
+        (FIRST.learning_rate / self.learning_rate.max(f32::MIN_POSITIVE)).sqrt().max(1.0)
+    }
 }
 
 impl Targets {

@@ -6,9 +6,10 @@ use shakmaty::{Bitboard, Board, Color, Piece, Role, Square};
 use super::Targets;
 use crate::{
     chess::{Placed, Position},
-    eval::nnue::{Inputs, MAX_ACTIVE, View, output_bucket},
+    eval::nnue::{Inputs, MAX_ACTIVE, Relations, Shape, View, output_bucket},
     training::games::ScoredGame,
 };
+use fearless_simd::{Level, dispatch};
 
 /// One game in this many is held out. Whole games are, since a game's positions resemble each other.
 const HOLD_OUT_EVERY: u64 = 50;
@@ -32,6 +33,7 @@ const _: () = assert!(size_of::<Sample>() <= 28);
 pub struct Example {
     /// The inputs of the side to move, and of the other.
     pub active: [ArrayVec<u16, MAX_ACTIVE>; 2],
+    pub relations: Relations,
     /// The expected result, from 0 to 1, that the network should give.
     pub target: f32,
 }
@@ -68,13 +70,19 @@ impl Sample {
         })
     }
 
-    pub fn unpack(&self, inputs: &Inputs) -> Example {
+    pub fn unpack(&self, shape: &Shape) -> Example {
         let target = f32::from(self.target) / f32::from(u16::MAX);
-        let (views, mut example) =
-            (self.views(inputs), Example { active: Default::default(), target });
+        let (views, mut example) = (
+            self.views(&shape.inputs),
+            Example { active: Default::default(), relations: Relations::default(), target },
+        );
         for placed in self.placed() {
             example.active[0].push(views[0].input(placed) as u16);
             example.active[1].push(views[1].input(placed) as u16);
+        }
+        if shape.related() > 0 {
+            let board = self.board();
+            dispatch!(Level::new(), _simd => example.relations.find(&board, Color::White));
         }
         example
     }

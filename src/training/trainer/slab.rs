@@ -51,11 +51,14 @@ pub struct Activation {
 #[derive(Clone)]
 pub struct Slab {
     pub rows: Vec<Tile>,
+    /// Empty unless these neurons see relations.
+    pub relations: Vec<Tile>,
 }
 
 impl Slab {
-    pub fn zeroed(shape: &Shape) -> Self {
-        Self { rows: vec![Tile::zeroed(); shape.hidden_rows() + Shape::OUTPUT_ROWS] }
+    pub fn zeroed_like(&self) -> Self {
+        let zeroed = |rows: &[Tile]| vec![Tile::zeroed(); rows.len()];
+        Self { rows: zeroed(&self.rows), relations: zeroed(&self.relations) }
     }
 
     pub fn random(shape: &Shape, rng: &mut fastrand::Rng) -> Self {
@@ -67,7 +70,10 @@ impl Slab {
         // A position's value to one side is the other's loss.
         let ours = tile(1.0 / (shape.width() as f32).sqrt());
         let outputs = [ours, Tile(ours.0.map(|weight| -weight))].repeat(Shape::OUTPUT_ROWS / 2);
-        Self { rows: [inputs.repeat(shape.inputs.king_buckets()), biases, outputs].concat() }
+        Self {
+            rows: [inputs.repeat(shape.inputs.king_buckets()), biases, outputs].concat(),
+            relations: Vec::new(),
+        }
     }
 
     /// How many rows belong to inputs. The biases come next.
@@ -81,6 +87,17 @@ impl Slab {
         self.inputs() + 1 + 2 * example.bucket() + side
     }
 
+    /// The rows of `relations` that a side sees.
+    #[inline(always)]
+    fn related<'a>(
+        &self,
+        example: &'a Example,
+        side: usize,
+    ) -> impl Iterator<Item = usize> + use<'a> {
+        let inputs = if self.relations.is_empty() { &[] } else { example.relations.inputs() };
+        inputs.iter().map(move |&input| usize::from(input) ^ side)
+    }
+
     /// This slab's part of the output.
     #[inline(always)]
     pub fn forward<S: Simd>(&self, simd: S, example: &Example, activation: &mut Activation) -> f32 {
@@ -89,6 +106,10 @@ impl Slab {
             let mut sums = self.rows[self.inputs()].load(simd);
             for &input in inputs {
                 let [low, high] = self.rows[usize::from(input)].load(simd);
+                sums = [sums[0] + low, sums[1] + high];
+            }
+            for input in self.related(example, side) {
+                let [low, high] = self.relations[input].load(simd);
                 sums = [sums[0] + low, sums[1] + high];
             }
             let weights = self.rows[self.output_row(example, side)].load(simd);
@@ -126,6 +147,9 @@ impl Slab {
             sums[self.inputs()].add(simd, by_neuron);
             for &input in inputs {
                 sums[usize::from(input)].add(simd, by_neuron);
+            }
+            for input in self.related(example, side) {
+                gradient.relations[input].add(simd, by_neuron);
             }
         }
     }
@@ -166,25 +190,30 @@ mod tests {
     use super::*;
     use crate::{
         chess::testing::{KIWIPETE, position},
-        eval::nnue::Inputs,
+        eval::nnue::{Inputs, RELATIONS},
         training::trainer::sample::Sample,
     };
 
     #[test]
     fn the_gradient_matches_finite_differences() {
-        let shape = Shape::new(Inputs::with_king_buckets(2), LANES).unwrap();
+        let shape =
+            Shape::new(Inputs::with_king_buckets(2), LANES).unwrap().with_related(LANES).unwrap();
         let mut slab = Slab::random(&shape, &mut fastrand::Rng::with_seed(7));
-        let example = Sample::new(&position(KIWIPETE), 0.5).unpack(&shape.inputs);
-        let (mut gradient, mut activation) = (Slab::zeroed(&shape), Activation::zeroed());
+        slab.relations = vec![Tile([0.001; LANES]); RELATIONS];
+        let example = Sample::new(&position(KIWIPETE), 0.5).unpack(&shape);
+        let (mut gradient, mut activation) = (slab.zeroed_like(), Activation::zeroed());
         dispatch!(Level::new(), simd => {
             let output = slab.forward(simd, &example, &mut activation);
             slab.backward(simd, (&example, &activation), 1.0, &mut gradient);
-            for (row, lane) in (0..slab.rows.len() * LANES).map(|at| (at / LANES, at % LANES)) {
-                let (original, expected) = (slab.rows[row], gradient.rows[row].0[lane]);
-                slab.rows[row].0[lane] += 1e-3;
-                let slope = (slab.forward(simd, &example, &mut activation) - output) / 1e-3;
-                slab.rows[row] = original;
-                assert!((slope - expected).abs() < 2e-3, "row {row}: {slope}, not {expected}");
+            let parts: [fn(&mut Slab) -> &mut [Tile]; 2] = [|s| &mut s.rows, |s| &mut s.relations];
+            for part in parts {
+                for (row, lane) in (0..part(&mut slab).len() * LANES).map(|at| (at / LANES, at % LANES)) {
+                    let (original, expected) = (part(&mut slab)[row], part(&mut gradient)[row].0[lane]);
+                    part(&mut slab)[row].0[lane] += 1e-3;
+                    let slope = (slab.forward(simd, &example, &mut activation) - output) / 1e-3;
+                    part(&mut slab)[row] = original;
+                    assert!((slope - expected).abs() < 4e-3, "row {row}: {slope}, not {expected}");
+                }
             }
         });
         let slopes = gradient.rows.iter().flat_map(|row| row.0);

@@ -1,0 +1,103 @@
+//! What the men attack, and could attack next.
+
+use shakmaty::{Bitboard, Role, Square, attacks};
+
+use super::{finder::*, side::Side, tables::*};
+use crate::chess::{pawn_attacks, pawn_pushes};
+
+impl Finder<'_> {
+    /// Also adds these pieces' attacks to `us`.
+    #[inline(always)]
+    pub fn mobility(&mut self, role: Role, us: &mut Side, them: &Side) {
+        let (piece, losing) = (role as usize - Role::Knight as usize, them.cheaper_than(role));
+        for square in self.board.by_role(role) & us.men {
+            let reach = attacks::attacks(square, role.of(us.color), self.board.occupied());
+            us.add_attacks(role, reach);
+            let moves = (reach & !losing & !us.men).count();
+            self.add(us, MOBILITY, [piece, has(losing, square), moves]);
+        }
+    }
+
+    #[inline(always)]
+    pub fn threats(&mut self, us: &Side, them: &Side) {
+        let by = &them.attacks;
+        for square in us.men.without(us.king) & them.once {
+            let has = |set| has(set, square);
+            let attackers = bits([
+                has(by.pawn),
+                has(them.by_minors()),
+                has(by.rook),
+                has(by.queen),
+                has(by.king),
+            ]);
+            let defence = (has(us.once) + has(us.twice)).max(3 * has(us.attacks.pawn));
+            let (role, [rank, from_edge]) = (self.role_at(square), us.place_of(square));
+            self.add(us, THREAT, [role, attackers, has(them.twice), defence]);
+            self.add(us, THREAT_SQUARE, [role, has(us.once), rank, from_edge]);
+        }
+    }
+
+    #[inline(always)]
+    pub fn en_prise_and_loose(&mut self, us: &Side, them: &Side) {
+        let (board, men) = (self.board, us.men.without(us.king));
+        let by_cheaper = men
+            & ((board.knights() | board.bishops()) & them.cheaper_than(Role::Knight)
+                | board.rooks() & them.cheaper_than(Role::Rook)
+                | board.queens() & them.cheaper_than(Role::Queen));
+        let outnumbered = men & (them.once & !us.once | them.twice & !us.twice & !us.attacks.pawn);
+        let are_several = ((by_cheaper | outnumbered) & !us.pawns).more_than_one();
+        let pieces = self.roles_on(by_cheaper) >> 1;
+        self.add(us, EN_PRISE, [pieces, self.roles_on(outnumbered), are_several.into()]);
+
+        let loose = men & !us.once & !them.once;
+        self.add(us, LOOSE, [self.roles_on(loose), (loose & us.pawns).count()]);
+    }
+
+    #[inline(always)]
+    pub fn next_threats(&mut self, us: &Side, them: &Side) {
+        let (board, occupied) = (self.board, self.board.occupied());
+        let tenable = !us.men & !them.attacks.pawn;
+        let pushes = pawn_pushes(us.color, us.pawns) & tenable & !them.men & (us.once | !them.once);
+        let by_push = pawn_attacks(us.color, pushes) & them.men & !them.pawns;
+
+        let (mut threatening, mut forking) = (attacks::knight_attacks(them.king), Bitboard::EMPTY);
+        for target in board.rooks_and_queens() & them.men {
+            forking |= threatening & attacks::knight_attacks(target);
+            threatening |= attacks::knight_attacks(target);
+        }
+        let hops = us.attacks.knight & tenable & (us.twice | !them.once);
+
+        let mut at_queen = Bitboard::EMPTY;
+        if let Some(queen) = (board.queens() & them.men).single_square() {
+            at_queen = attacks::bishop_attacks(queen, occupied) & us.attacks.bishop
+                | attacks::rook_attacks(queen, occupied) & us.attacks.rook;
+        }
+        let [by_push, by_knight, at_queen] = [
+            by_push.count(),
+            (hops & threatening).count(),
+            (at_queen & tenable & us.twice).count(),
+        ];
+        self.add(us, NEXT_THREATS, [by_push, by_knight, at_queen, any(hops & forking)]);
+    }
+
+    /// A man of theirs in the way is no pin, but threatens a discovered attack.
+    #[inline(always)]
+    pub fn pins(&mut self, target: Square, is_queen: bool, us: &Side, them: &Side) {
+        let board = self.board;
+        let sliders = attacks::bishop_attacks(target, Bitboard::EMPTY) & board.bishops_and_queens()
+            | attacks::rook_attacks(target, Bitboard::EMPTY) & board.rooks_and_queens();
+        for slider in sliders & them.men {
+            if let Some(man) = (attacks::between(target, slider) & board.occupied()).single_square()
+            {
+                let slider = self.role_at(slider) - (Role::Bishop as usize - Role::Pawn as usize);
+                let (is_ours, is_pressed) =
+                    (has(us.men, man), has(them.twice | them.attacks.pawn, man));
+                self.add(
+                    us,
+                    PIN,
+                    [is_queen.into(), slider, self.role_at(man), is_ours, is_pressed],
+                );
+            }
+        }
+    }
+}
