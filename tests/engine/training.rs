@@ -19,10 +19,10 @@ fn a_trained_network_learns_warm_starts_and_plays() {
     let cold = losses(&succeed(&[&train[..], &["--width", "96", "--epochs", "25"]].concat()));
     assert!(cold.len() == 25 && cold[24] < cold[0] * 0.9, "{cold:?}");
     let warm = succeed(
-        &[&train[..], &["--from", text(&net), "--epochs", "1", "--learning-rate", "0.00005"]]
+        &[&train[..], &["--from", text(&net), "--epochs", "1", "--learning-rate", "0.0000003"]]
             .concat(),
     );
-    assert!(losses(&warm)[0] < cold[24] * 1.5 && warm.contains("Quantisation error"), "{warm}");
+    assert!(losses(&warm)[0] < cold[24] * 1.05 && warm.contains("Quantisation error"), "{warm}");
     assert_refused(&[&train[..], &["--from", text(&net), "--width", "32"]].concat(), "width 96");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2, "a temporary file was left");
 

@@ -79,7 +79,7 @@ mod tests {
             let mut data = Dataset::default();
             for position in random_positions(31, 3000).iter().filter(|p| p.turn().is_white()) {
                 let output = teacher.output(&Sample::new(position, 0.5).unpack(&teacher.shape));
-                data.training.push(Sample::new(position, sigmoid(1.2 * output)));
+                data.training.push(Sample::new(position, sigmoid(1.3 * output)));
             }
             let samples = data.training.clone();
             let size = |model: &Model| -> f32 {
@@ -99,6 +99,6 @@ mod tests {
             size(&trainer.model) / size(&teacher)
         };
         let [free, kept] = [false, true].map(growth);
-        assert!(free > 1.07 && (kept - 1.0).abs() < 0.02, "{free} {kept}");
+        assert!(free > 1.1 && (kept - 1.0).abs() < 0.02, "{free} {kept}");
     }
 }

@@ -212,7 +212,7 @@ mod tests {
                     part(&mut slab)[row].0[lane] += 1e-3;
                     let slope = (slab.forward(simd, &example, &mut activation) - output) / 1e-3;
                     part(&mut slab)[row] = original;
-                    assert!((slope - expected).abs() < 4e-3, "row {row}: {slope}, not {expected}");
+                    assert!((slope - expected).abs() < 2e-3, "row {row}: {slope}, not {expected}");
                 }
             }
         });
