@@ -53,7 +53,7 @@ impl MoveSink for MoveList {
 
 /// Moves every square one rank forward for `color`, and `files` (-1, 0 or 1) to the east.
 #[inline(always)]
-fn advance(color: Color, squares: Bitboard, files: i32) -> Bitboard {
+pub fn advance(color: Color, squares: Bitboard, files: i32) -> Bitboard {
     let staying_on_board = match files {
         -1 => squares.without(File::A),
         1 => squares.without(File::H),

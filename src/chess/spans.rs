@@ -19,3 +19,9 @@ pub fn ahead(color: Color, squares: Bitboard) -> Bitboard {
 pub fn whole_files(squares: Bitboard) -> Bitboard {
     squares | ahead(Color::White, squares) | ahead(Color::Black, squares)
 }
+
+/// The `pawns` of `color` that no enemy pawn can stop, and that lead their file.
+#[inline(always)]
+pub fn passed(color: Color, pawns: Bitboard, enemy_pawns: Bitboard) -> Bitboard {
+    pawns & !ahead(!color, enemy_pawns | beside(enemy_pawns) | pawns)
+}

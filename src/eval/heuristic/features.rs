@@ -3,7 +3,7 @@
 use shakmaty::{Bitboard, Board, Color, Role, Square, attacks};
 
 use super::Term;
-use crate::chess::{Position, ahead, beside, pawn_attacks, whole_files};
+use crate::chess::{Position, ahead, beside, passed, pawn_attacks, whole_files};
 
 /// Receives the counts. The evaluation is their sum, each times its weight.
 pub trait Tally {
@@ -88,8 +88,7 @@ impl<'a> Side<'a> {
     #[inline(always)]
     fn passed_pawns(&self, enemy: &Self, tally: &mut impl Tally) {
         let color = self.color;
-        let stoppable = ahead(!color, enemy.pawns | beside(enemy.pawns) | self.pawns);
-        for square in self.pawns & !stoppable {
+        for square in passed(color, self.pawns, enemy.pawns) {
             let rank = self.rank(square);
             let stop = square.offset(color.fold_wb(8, -8)).unwrap_or(square);
             let is_blocked = self.board.occupied().contains(stop);

@@ -93,7 +93,7 @@ impl Accumulators {
         let (our_weights, their_weights) = self.network.output_rows(bucket);
         let (ours, theirs) =
             (&self.neurons[self.span(ply, turn)], &self.neurons[self.span(ply, !turn)]);
-        let plain = self.network.plain_blocks();
+        let plain = self.network.shape().plain_blocks();
         let mut sum = kernels::activate_and_sum(simd, &ours[..plain], our_weights)
             + kernels::activate_and_sum(simd, &theirs[..plain], their_weights);
         if plain < self.network.blocks {

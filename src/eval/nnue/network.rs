@@ -114,15 +114,9 @@ impl Network {
         &self.hidden[input * self.blocks..][..self.blocks]
     }
 
-    /// The blocks that see no relations, which come first.
-    #[inline(always)]
-    pub(super) fn plain_blocks(&self) -> usize {
-        self.blocks - self.shape.related() / LANES
-    }
-
     #[inline(always)]
     pub(super) fn relation_rows<'a>(&'a self, block: usize) -> impl Fn(u16) -> &'a Block {
-        let rows = &self.relations.as_chunks::<RELATIONS>().0[block - self.plain_blocks()];
+        let rows = &self.relations.as_chunks::<RELATIONS>().0[block - self.shape.plain_blocks()];
         |input| &rows[usize::from(input)]
     }
 

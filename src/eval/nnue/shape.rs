@@ -42,6 +42,12 @@ impl Shape {
         self.related
     }
 
+    /// The blocks of neurons that see no relations, which come first.
+    #[inline(always)]
+    pub fn plain_blocks(&self) -> usize {
+        (self.width - self.related) / LANES
+    }
+
     /// The hidden neurons of one side.
     pub fn width(&self) -> usize {
         self.width

@@ -28,7 +28,7 @@ impl Model {
     pub fn random(shape: Shape, rng: &mut fastrand::Rng) -> Self {
         let mut slabs =
             Vec::from_iter((0..shape.width() / LANES).map(|_| Slab::random(&shape, rng)));
-        for slab in &mut slabs[plain_slabs(&shape)..] {
+        for slab in &mut slabs[shape.plain_blocks()..] {
             slab.relations = vec![Tile::zeroed(); RELATIONS];
         }
         Self { shape, slabs, output_biases: [0.0; OUTPUT_BUCKETS], sharpness: 1.0 }
@@ -48,7 +48,7 @@ impl Model {
             relations: Vec::new(),
         };
         let mut slabs = Vec::from_iter((0..count).map(slab));
-        let related = &mut slabs[plain_slabs(&shape)..];
+        let related = &mut slabs[shape.plain_blocks()..];
         for (slab, weights) in related.iter_mut().zip(weights.relations.chunks(RELATIONS * LANES)) {
             slab.relations = unrounded(weights, HIDDEN_ONE);
         }
@@ -81,7 +81,7 @@ impl Model {
         let added = shape.width().checked_sub(self.shape.width())? / LANES;
         shape.related().checked_sub(self.shape.related())?;
         // The new ones go in the middle, so that those that see relations stay last.
-        let (plain, rest) = grown.slabs.split_at_mut(plain_slabs(&self.shape));
+        let (plain, rest) = grown.slabs.split_at_mut(self.shape.plain_blocks());
         let (new, related) = rest.split_at_mut(added);
         for (slab, old) in plain.iter_mut().chain(related).zip(&self.slabs) {
             let rows = origins.iter().copied().chain(old.inputs()..old.rows.len());
@@ -100,11 +100,6 @@ impl Model {
         });
         sum
     }
-}
-
-/// Those that see no relations, which come first.
-fn plain_slabs(shape: &Shape) -> usize {
-    (shape.width() - shape.related()) / LANES
 }
 
 #[cfg(test)]

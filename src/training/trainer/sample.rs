@@ -1,6 +1,7 @@
 //! Training positions, packed small and seen from the side to move.
 
 use arrayvec::ArrayVec;
+use fearless_simd::{Level, dispatch};
 use shakmaty::{Bitboard, Board, Color, Piece, Role, Square};
 
 use super::Targets;
@@ -9,7 +10,6 @@ use crate::{
     eval::nnue::{Inputs, MAX_ACTIVE, Relations, Shape, View, output_bucket},
     training::games::ScoredGame,
 };
-use fearless_simd::{Level, dispatch};
 
 /// One game in this many is held out. Whole games are, since a game's positions resemble each other.
 const HOLD_OUT_EVERY: u64 = 50;

@@ -1,8 +1,8 @@
 //! One side's men, and the squares that they attack.
 
-use shakmaty::{Bitboard, Board, ByRole, Color, File, Role, Square, attacks};
+use shakmaty::{Bitboard, Board, ByRole, Color, Role, Square, attacks};
 
-use crate::chess::pawn_pushes;
+use crate::chess::advance;
 
 pub struct Side {
     pub color: Color,
@@ -23,9 +23,8 @@ impl Side {
         let (king, none) = (king.first().expect("a king"), Bitboard::EMPTY);
         let mut side =
             Self { color, men, pawns, king, attacks: ByRole::default(), once: none, twice: none };
-        let pushed = pawn_pushes(color, pawns);
-        side.add_attacks(Role::Pawn, pushed.without(File::A).shift(-1));
-        side.add_attacks(Role::Pawn, pushed.without(File::H).shift(1));
+        side.add_attacks(Role::Pawn, advance(color, pawns, -1));
+        side.add_attacks(Role::Pawn, advance(color, pawns, 1));
         side.add_attacks(Role::King, attacks::king_attacks(king));
         side
     }

@@ -3,16 +3,15 @@
 use shakmaty::Bitboard;
 
 use super::{finder::*, side::Side, tables::*};
-use crate::chess::{ahead, beside, pawn_pushes, whole_files};
+use crate::chess::{ahead, beside, passed, pawn_pushes, whole_files};
 
 const QUEEN_SIDE: Bitboard = Bitboard(0x0f0f_0f0f_0f0f_0f0f);
 
 impl Finder<'_> {
     #[inline(always)]
     pub fn passed_pawns(&mut self, us: &Side, them: &Side) {
-        let stopped = ahead(them.color, them.pawns | beside(them.pawns) | us.pawns);
         let (held, accompanied) = (them.once | them.men, us.attacks.pawn | beside(us.pawns));
-        for square in us.pawns & !stopped {
+        for square in passed(us.color, us.pawns, them.pawns) {
             let (next, way) =
                 (pawn_pushes(us.color, square.into()), ahead(us.color, square.into()));
             let [rank, from_edge] = us.place_of(square);
