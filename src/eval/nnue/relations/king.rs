@@ -3,7 +3,6 @@
 use shakmaty::{Bitboard, attacks};
 
 use super::{finder::*, side::Side, tables::*};
-use crate::chess::pawn_pushes;
 
 impl Finder<'_> {
     #[inline(always)]
@@ -28,7 +27,7 @@ impl Finder<'_> {
 
     #[inline(always)]
     pub fn king_zone(&mut self, us: &Side, them: &Side) {
-        let zone = us.attacks.king | pawn_pushes(us.color, us.attacks.king);
+        let zone = us.attacks.king | us.attacks.king.shift(us.color.fold_wb(8, -8));
         let (by, reaches) = (&them.attacks, |attacks| any(zone & attacks));
         let attackers = bits([
             reaches(by.pawn),
