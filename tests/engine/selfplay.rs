@@ -54,9 +54,12 @@ fn the_viriformat_crate_replays_every_game() {
             assert!(board.is_pseudo_legal(mv) && board.make_move_simple(mv), "{mv:?} in {board}");
         }
     }
-    let quiet = Filter { filter_tactical: true, filter_check: true, ..Filter::UNRESTRICTED };
-    let trainable: u64 = games.iter().map(|game| game.filter_pass_count(&quiet)).sum();
-    assert!((4000..5000).contains(&trainable), "{trainable}");
+    // Its filters know nothing of exchanges, so ours lies between these two.
+    let [quiet, all] = [true, false].map(|filter_tactical| {
+        let filter = Filter { filter_tactical, filter_check: true, ..Filter::UNRESTRICTED };
+        games.iter().map(|game| game.filter_pass_count(&filter)).sum::<u64>()
+    });
+    assert!(3500 < quiet && quiet < 4000 && 4000 < all && all < 5000, "{quiet} {all}");
 }
 
 #[test]

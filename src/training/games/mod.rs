@@ -55,12 +55,14 @@ impl ScoredGame {
     }
 
     /// Visits the positions that a static evaluation can be asked to judge, with their ply and
-    /// White's score: those not in check, with a quiet best move and no proven result.
+    /// White's score: those not in check, with no proven result, whose best move wins no material.
+    /// Quiescence settles a winning capture, but the worth of a trade or a sacrifice must be learnt.
     pub fn for_each_trainable(&self, mut visit: impl FnMut(usize, &Position, Score)) {
         let mut position = self.start.clone();
         for (ply, &(mv, for_white)) in self.moves.iter().enumerate() {
             let for_white = Score::from(for_white);
-            if !(position.in_check() || position.is_noisy(mv) || score::is_decisive(for_white)) {
+            let wins_material = position.exchange_reaches(mv, 1);
+            if !(position.in_check() || wins_material || score::is_decisive(for_white)) {
                 visit(ply, &position, for_white);
             }
             position = position.after(mv);
@@ -76,5 +78,28 @@ impl ScoredGame {
     /// White's points, doubled: 0, 1 or 2.
     pub fn half_points(&self) -> u8 {
         header::half_points(self.outcome)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::testing::position;
+
+    #[test]
+    fn trades_and_sacrifices_are_trainable_but_winning_captures_are_not() {
+        let start = position("r4rk1/1P3ppp/4p3/3p1n2/2P4N/3B4/8/R5K1 w - - 0 1");
+        let is_trainable = |uci: &str| {
+            let is_meant =
+                |mv: &Move| mv.to_uci(shakmaty::CastlingMode::Standard).to_string() == uci;
+            let moves =
+                Vec::from_iter(start.legal_moves().into_iter().find(is_meant).map(|mv| (mv, 0)));
+            assert_eq!(moves.len(), 1, "{uci}");
+            ScoredGame { start: start.clone(), moves, outcome: KnownOutcome::Draw }
+                .trainable_count()
+                == 1
+        };
+        assert_eq!(["g1g2", "c4d5", "b7b8q"].map(is_trainable), [true; 3]);
+        assert_eq!(["h4f5", "b7a8q"].map(is_trainable), [false; 2]);
     }
 }

@@ -20,9 +20,9 @@ use crate::{
     },
 };
 
-const LABEL_NODES: u64 = 1000;
-/// A hard limit, which costs about as much as the soft one above. So the test's games are no
-/// dearer than any others.
+/// Many rough labels teach more than the few good ones that the same time would buy.
+const LABEL_NODES: u64 = 250;
+/// Deeper than the labels, so that a candidate which only suits shallow searches fails.
 const TEST_NODES: u64 = 2000;
 const FEWEST_TEST_PAIRS: u64 = 4;
 /// By default a round has as many positions as the champion has learnt from, within these limits:
