@@ -15,6 +15,7 @@ mod playing;
 mod protocol;
 mod review;
 mod running;
+mod samples;
 mod search;
 mod selfplay;
 #[cfg(feature = "spsa")]
