@@ -1,6 +1,7 @@
 //! What an engine needs on top of shakmaty: cached keys, packed moves, staged move generation,
 //! static exchange, the game's history and forgiving FEN reading.
 
+mod checks;
 mod count;
 mod diagram;
 mod exchange;

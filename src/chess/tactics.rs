@@ -1,33 +1,10 @@
-//! Quick signs that a quiet move is forcing, that a man is in danger, or that stalemate is near.
+//! Quick signs that a man is in danger, or that stalemate is near.
 
 use shakmaty::{Bitboard, ByRole, Role, Square, attacks};
 
 use super::{Move, Position, pawn_attacks, pawn_pushes};
 
 impl Position {
-    /// For each of our roles, the squares from which it would attack the opponent's king.
-    #[inline(always)]
-    pub fn checking_squares(&self) -> ByRole<Bitboard> {
-        let layout = self.layout();
-        let king = layout.king(layout.them);
-        let bishop = attacks::bishop_attacks(king, layout.occupied());
-        let rook = attacks::rook_attacks(king, layout.occupied());
-        ByRole {
-            pawn: attacks::pawn_attacks(!layout.turn, king),
-            knight: attacks::knight_attacks(king),
-            bishop,
-            rook,
-            queen: bishop | rook,
-            king: Bitboard::EMPTY,
-        }
-    }
-
-    /// Whether the man that makes a quiet move gives check itself. Discovered checks are missed.
-    #[inline(always)]
-    pub fn checks_directly(&self, mv: Move) -> bool {
-        self.checking_squares()[self.mover(mv).role].contains(mv.to())
-    }
-
     /// For each of our roles, the squares where a cheaper man could take it, defended or not.
     #[inline(always)]
     pub fn losing_squares(&self) -> ByRole<Bitboard> {
@@ -97,14 +74,6 @@ impl Position {
 #[cfg(test)]
 mod tests {
     use crate::chess::testing::position;
-
-    #[test]
-    fn a_direct_check_needs_a_clear_line() {
-        let position = position("4k3/5p2/3P4/8/6N1/8/2B5/R2QK3 w - -");
-        let checks = |text| position.checks_directly(position.read_uci(text).unwrap());
-        assert_eq!(["d6d7", "g4f6", "c2a4", "a1a8", "d1e2"].map(checks), [true; 5]);
-        assert_eq!(["c2g6", "g4e5", "a1a7", "e1e2"].map(checks), [false; 4]);
-    }
 
     #[test]
     fn a_desperado_needs_a_check_and_a_stalemate() {

@@ -182,6 +182,10 @@ impl<M: Mode> Search<'_, M> {
             self.frames[ply].double_extensions = self.frames.before(ply, 1).double_extensions;
             self.frames[ply + 1].killer = None;
             self.frames[ply + 2].cutoffs = 0;
+            if !N::IS_ROOT && self.has_only_one_escape(position, ply) {
+                query.depth += 1;
+                self.mode.trace(Event::Adjust(Rule::OnlyEscape));
+            }
             if let Some(opponents_gain) = opponents_gain {
                 self.learn_from_swing(position, ply, opponents_gain);
                 // In hindsight, a much reduced move that gained ground deserves a closer look.

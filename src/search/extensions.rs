@@ -11,7 +11,7 @@ use super::{
     state::{Mode, Search, Searched},
     trace::Rule,
 };
-use crate::chess::Move;
+use crate::chess::{Move, Position};
 
 /// A table entry may be this much shallower than the node and still suggest a singular move.
 const SINGULAR_ENTRY_SLACK: i32 = 3;
@@ -33,7 +33,7 @@ impl<M: Mode> Search<'_, M> {
             && depth >= singular_depth()
             && Some(mv) == node.table_move
             && excluded.is_none()
-            && (ply as i32) < LONGEST_STRETCH * self.root_depth;
+            && self.may_stretch(ply);
         let Some(entry) = node.entry.filter(|entry| {
             is_testable
                 && entry.depth + SINGULAR_ENTRY_SLACK >= depth
@@ -79,5 +79,18 @@ impl<M: Mode> Search<'_, M> {
             self.prepare(Rule::PvExtension);
         }
         depth.max(i32::from(is_known))
+    }
+
+    /// One-reply extension: a forced move does not widen the tree, so it costs no depth.
+    #[inline(always)]
+    pub fn has_only_one_escape(&self, position: &Position, ply: usize) -> bool {
+        M::IS_SELECTIVE
+            && position.in_check()
+            && self.may_stretch(ply)
+            && position.count_moves() == 1
+    }
+
+    fn may_stretch(&self, ply: usize) -> bool {
+        (ply as i32) < LONGEST_STRETCH * self.root_depth
     }
 }

@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 
 use arrayvec::ArrayVec;
-use shakmaty::{Bitboard, ByRole, attacks};
 
 use super::{MAX_DEPTH, OutOfMemory, Variation};
 use crate::chess::{FIFTY_MOVE_PLIES, Game, MAX_MOVES, Move, MoveList, Position};
@@ -182,17 +181,17 @@ impl<'a> Prover<'a> {
         moves: u32,
         is_allowed: impl Fn(Move) -> bool,
     ) -> Result<MoveList, Paused> {
-        let checks = Checks::new(position);
+        let checks = position.checks();
         let mut attacks = ArrayVec::<_, MAX_MOVES>::new();
         // The last move must give check.
         for mv in position
             .legal_moves()
             .into_iter()
-            .filter(|&mv| is_allowed(mv) && (moves > 1 || checks.may_give(position, mv)))
+            .filter(|&mv| is_allowed(mv) && (moves > 1 || checks.may_include(mv)))
         {
             // Far from the leaves it pays to try first the moves that leave the fewest defences.
             let freedom = match moves {
-                ..=2 => usize::from(!checks.may_give(position, mv)),
+                ..=2 => usize::from(!checks.may_include(mv)),
                 _ => self.make(position, mv)?.count_moves(),
             };
             attacks.push((freedom, Reverse(*self.successes(position, mv)), mv.bits()));
@@ -203,11 +202,11 @@ impl<'a> Prover<'a> {
 
     #[inline(never)]
     fn order_defences(&mut self, position: &Position, moves: u32) -> MoveList {
-        let (checks, last) = (Checks::new(position), self.proofs.last_defence[moves as usize]);
+        let (checks, last) = (position.checks(), self.proofs.last_defence[moves as usize]);
         let mut defences = ArrayVec::<_, MAX_MOVES>::new();
         for mv in position.legal_moves() {
             // A check leaves the attacker few moves, so it is cheap to try even when it fails.
-            let order = (checks.may_give(position, mv), position.gain(mv), Some(mv) == last);
+            let order = (checks.may_include(mv), position.gain(mv), Some(mv) == last);
             defences.push((Reverse((order, *self.successes(position, mv))), mv.bits()));
         }
         defences.sort_unstable();
@@ -235,35 +234,6 @@ impl<'a> Prover<'a> {
     }
 }
 
-/// Tells, without making them, which moves cannot give check.
-struct Checks {
-    direct: ByRole<Bitboard>,
-    /// Our men that alone stand between one of our sliders and the opposing king.
-    uncovering: Bitboard,
-}
-
-impl Checks {
-    fn new(position: &Position) -> Self {
-        let layout = position.layout();
-        let (king, occupied) = (position.king(!position.turn()), layout.occupied());
-        let sliders = attacks::bishop_attacks(king, Bitboard::EMPTY) & layout.diagonal
-            | attacks::rook_attacks(king, Bitboard::EMPTY) & layout.straight;
-        let blockers = (sliders & layout.us)
-            .into_iter()
-            .map(|slider| attacks::between(king, slider) & occupied);
-        Self {
-            direct: position.checking_squares(),
-            uncovering: blockers.filter_map(Bitboard::single_square).collect(),
-        }
-    }
-
-    fn may_give(&self, position: &Position, mv: Move) -> bool {
-        !mv.is_normal()
-            || self.uncovering.contains(mv.from())
-            || self.direct[position.mover(mv).role].contains(mv.to())
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -277,17 +247,6 @@ mod tests {
         let mut proofs = Proofs::new().unwrap();
         let mut prover = Prover::new(game, &mut proofs, u64::MAX, &|| false);
         (1..=longest).find_map(|moves| prover.prove(moves, |_| true).ok().unwrap())
-    }
-
-    #[test]
-    fn no_check_is_overlooked() {
-        for position in random_positions(20, 10_000) {
-            let checks = Checks::new(&position);
-            for mv in position.legal_moves().into_iter().filter(|&mv| position.after(mv).in_check())
-            {
-                assert!(checks.may_give(&position, mv), "{mv:?} in {}", position.fen());
-            }
-        }
     }
 
     #[test]

@@ -6,6 +6,7 @@ use super::{
     Score,
     history::QuietContext,
     history_updates::Failures,
+    move_pruning::has_few_escapes,
     node::{Candidate, Node, NodeKind, NonPv, Pv},
     params::*,
     picker::Picker,
@@ -198,6 +199,7 @@ impl<M: Mode> Search<'_, M> {
             + when(self.frames[ply + 1].cutoffs >= FREQUENT_CUTOFFS, reduction_frequent_cutoffs())
             - when(node.was_on_pv, reduction_on_pv())
             - when(child.in_check(), reduction_check())
+            - when(has_few_escapes(child), reduction_forcing_check())
     }
 }
 

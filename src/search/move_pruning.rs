@@ -12,12 +12,25 @@ use super::{
     state::{Mode, Search},
     trace::{Event, Rule},
 };
+use crate::chess::{Move, Position};
 
 impl<M: Mode> Search<'_, M> {
-    /// Late move (LMP), futility, history and exchange (SEE) pruning. The first two rule out all
-    /// later quiets.
     #[inline(always)]
     pub fn prune_move(
+        &mut self,
+        node: &Node,
+        candidate: &Candidate,
+        alpha: Score,
+        picker: &mut Picker,
+    ) -> Option<Rule> {
+        self.doubt_move(node, candidate, alpha, picker)
+            .filter(|_| !is_forcing(node.position, candidate.mv))
+    }
+
+    /// Late move (LMP), futility, history and exchange (SEE) pruning. The first two rule out all
+    /// later quiets that give no check.
+    #[inline(always)]
+    fn doubt_move(
         &mut self,
         node: &Node,
         candidate: &Candidate,
@@ -34,7 +47,7 @@ impl<M: Mode> Search<'_, M> {
                 reduced_depth <= futility_depth()
                     && value.corrected + futility_margin(reduced_depth) <= alpha
                     && !score::is_win(alpha)
-                    && !node.position.checks_directly(candidate.mv)
+                    && !node.position.checks().include(candidate.mv)
             });
             if is_futile {
                 self.skip_quiets(picker, Rule::Futility);
@@ -58,8 +71,39 @@ impl<M: Mode> Search<'_, M> {
     }
 
     #[inline(always)]
-    pub fn skip_quiets(&mut self, picker: &mut Picker, rule: Rule) {
-        picker.skip_quiets();
+    fn skip_quiets(&mut self, picker: &mut Picker, rule: Rule) {
+        picker.skip_quiets_but_checks();
         self.mode.trace(Event::SkipQuiets(rule));
+    }
+}
+
+/// Combinations are made of such checks, and an exchange on one square says little about them.
+#[inline(always)]
+fn is_forcing(position: &Position, mv: Move) -> bool {
+    let checks = position.checks();
+    checks.is_discovered(mv) || (checks.include(mv) && has_few_escapes(&position.after(mv)))
+}
+
+#[inline(always)]
+pub fn has_few_escapes(position: &Position) -> bool {
+    position.in_check() && position.count_moves() as i32 <= forcing_check_escapes()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::testing::position;
+
+    #[test]
+    fn a_check_is_forcing_if_it_is_discovered_or_leaves_few_escapes() {
+        for (fen, text, expected) in [
+            ("5rk1/5ppp/8/7Q/8/8/8/4K3 w - -", "h5h7", true),
+            ("8/8/8/4k3/8/8/4N3/K3R3 w - -", "e2g3", true),
+            ("8/8/8/4k3/8/8/8/K2R4 w - -", "d1e1", false),
+            ("7k/8/5K2/8/8/8/8/R7 w - -", "a1g1", false),
+        ] {
+            let position = position(fen);
+            assert_eq!(is_forcing(&position, position.read_uci(text).unwrap()), expected, "{fen}");
+        }
     }
 }

@@ -93,6 +93,7 @@ parameters! {
     quiet_exchange_per_ply_squared = 22 in 5..=60;
     noisy_exchange_per_ply = 102 in 30..=200;
     noisy_exchange_history = 28 in 0..=80;
+    forcing_check_escapes = 2 in 0..=4;
     quiescence_moves = 2 in 1..=8;
     quiescence_futility = 270 in 40..=400;
     quiescence_exchange = 30 in 0..=120;
@@ -114,6 +115,7 @@ parameters! {
     reduction_noisy_table_move = 750 in 0..=1536;
     reduction_table_fails_low = 750 in 0..=1536;
     reduction_check = 850 in 0..=2048;
+    reduction_forcing_check = 1000 in 0..=2048;
     reduction_frequent_cutoffs = 850 in 0..=1536;
     reduction_quiet_history = 185 in 50..=500;
     reduction_noisy_history = 200 in 0..=500;

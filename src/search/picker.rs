@@ -22,6 +22,14 @@ pub enum Stage {
     BadNoisy,
 }
 
+/// The quiet moves that are still wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Quiets {
+    All,
+    Checks,
+    None,
+}
+
 /// A score above a move's bits, so that comparing two is one instruction.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Scored(i32);
@@ -55,7 +63,7 @@ pub struct Picker<'a> {
     stage: Stage,
     table_move: Option<Move>,
     killer: Option<Move>,
-    wants_quiets: bool,
+    quiets: Quiets,
     /// If set, a noisy move is good when its exchange reaches this, and bad ones are dropped.
     exchange_floor: Option<i32>,
     /// The bad noisy moves, in order, and after them the current stage's moves that are left.
@@ -81,7 +89,7 @@ impl<'a> Picker<'a> {
             stage: Stage::TableMove,
             table_move,
             killer,
-            wants_quiets: true,
+            quiets: Quiets::All,
             exchange_floor: None,
             moves: ScoredList::new(),
             bad_count: 0,
@@ -94,12 +102,22 @@ impl<'a> Picker<'a> {
     #[inline(always)]
     pub fn restrict_to_exchanges(&mut self, floor: i32) {
         self.exchange_floor = Some(floor);
-        self.wants_quiets = false;
+        self.quiets = Quiets::None;
         self.table_move = self.table_move.filter(|&mv| self.position.is_noisy(mv));
     }
 
     pub fn skip_quiets(&mut self) {
-        self.wants_quiets = false;
+        self.quiets = Quiets::None;
+    }
+
+    #[inline(always)]
+    pub fn skip_quiets_but_checks(&mut self) {
+        if self.quiets == Quiets::All {
+            self.quiets = Quiets::Checks;
+            if self.stage == Stage::Quiet {
+                self.drop_all_but_checks();
+            }
+        }
     }
 
     /// Whether some noisy move has failed its exchange test.
@@ -136,11 +154,14 @@ impl<'a> Picker<'a> {
                     Some(best) => self.postpone(best),
                     None => self.stage = Stage::Killer,
                 },
-                Stage::Killer | Stage::GenerateQuiet | Stage::Quiet if !self.wants_quiets => {
+                Stage::Killer | Stage::GenerateQuiet | Stage::Quiet
+                    if self.quiets == Quiets::None =>
+                {
                     self.stage = Stage::BadNoisy;
                 }
                 Stage::Killer => {
                     self.stage = Stage::GenerateQuiet;
+                    self.killer = self.killer.filter(|_| self.quiets == Quiets::All);
                     let is_due = |mv| !position.is_noisy(mv) && position.is_legal(mv);
                     if self.killer != self.table_move && self.killer.is_some_and(is_due) {
                         return self.killer;
@@ -148,6 +169,9 @@ impl<'a> Picker<'a> {
                 }
                 Stage::GenerateQuiet => {
                     self.generate_quiet(history, context);
+                    if self.quiets == Quiets::Checks {
+                        self.drop_all_but_checks();
+                    }
                     self.take_quiet(); // Fills `next_quiet`.
                     self.stage = Stage::Quiet;
                 }
@@ -187,6 +211,19 @@ impl<'a> Picker<'a> {
             (history.quiet(position, context, mv) + tactics) >> 1
         };
         Generator::new(position).quiet(context.threats, &mut Scorer(&mut self.moves, score));
+    }
+
+    fn drop_all_but_checks(&mut self) {
+        let checks = self.position.checks();
+        let mut kept = self.bad_count;
+        for index in self.bad_count..self.moves.len() {
+            self.moves[kept] = self.moves[index];
+            kept += usize::from(checks.include(self.moves[index].mv()));
+        }
+        self.moves.truncate(kept);
+        if self.next_quiet.is_some_and(|mv| !checks.include(mv)) {
+            self.take_quiet();
+        }
     }
 
     #[inline(always)]
@@ -256,6 +293,28 @@ mod tests {
             legal.sort_by_key(|mv| mv.bits());
             assert_eq!(moves, legal, "{}", position.fen());
             stale = legal;
+        }
+    }
+
+    #[test]
+    fn checks_and_noisy_moves_outlast_the_other_quiets_whenever_those_are_skipped() {
+        let (table, history) = (TranspositionTable::new(0).unwrap(), bytemuck::zeroed_box());
+        let mut rng = fastrand::Rng::with_seed(6);
+        for position in random_positions(6, 1500) {
+            let killer = rng.choice(position.legal_moves());
+            let mut expected = picked(&position, None, killer);
+            let mut picker = Picker::all(&position, &table, None, killer);
+            let threats = position.layout().threats();
+            let context = QuietContext { threats, ..Default::default() };
+            for mv in expected.drain(..rng.usize(..=expected.len())) {
+                assert_eq!(picker.next(&history, &context), Some(mv));
+            }
+            picker.skip_quiets_but_checks();
+            let mut rest = Vec::from_iter(std::iter::from_fn(|| picker.next(&history, &context)));
+            expected.retain(|&mv| position.is_noisy(mv) || position.checks().include(mv));
+            rest.sort_by_key(|mv| mv.bits());
+            expected.sort_by_key(|mv| mv.bits());
+            assert_eq!(rest, expected, "{}", position.fen());
         }
     }
 

@@ -124,7 +124,7 @@ impl<M: Mode> Search<'_, M> {
             number += 1;
             // Late move pruning: if the best few captures fail, the others will too.
             let is_late = M::IS_SELECTIVE && value.is_some() && number > quiescence_moves();
-            if is_late && !position.checks_directly(mv) {
+            if is_late && !position.checks().include(mv) {
                 self.mode.trace(Event::SkipNoisy(Rule::LateMove));
                 break;
             }
@@ -151,7 +151,8 @@ impl<M: Mode> Search<'_, M> {
                 }
                 // With no pieces there are few escapes, and often only one that holds.
                 if position.has_pieces() {
-                    self.skip_quiets(&mut picker, Rule::OneEscape);
+                    picker.skip_quiets();
+                    self.mode.trace(Event::SkipQuiets(Rule::OneEscape));
                 }
             }
         }

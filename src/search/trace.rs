@@ -36,6 +36,7 @@ pub enum Rule {
     Research,
     InternalReduction,
     Hindsight,
+    OnlyEscape,
     SingularExtension,
     DoubleExtension,
     NegativeExtension,
@@ -69,7 +70,7 @@ pub enum Event<'a> {
     /// The searches of the move have ended with this score.
     Weigh(Score),
     Skip(Move, Rule),
-    /// The quiet moves that are left will not be handed out.
+    /// The quiet moves that are left will not be handed out, but for checks before the horizon.
     SkipQuiets(Rule),
     /// Some or all of the noisy moves that are left will not be.
     SkipNoisy(Rule),

@@ -106,8 +106,11 @@ impl Open {
             if is_capturing && (!is_noisy || mv.is_underpromotion()) {
                 continue;
             }
+            let is_spared = *depth > 0 && position.checks().include(mv);
             let rule = match verdict.1 {
-                _ if !is_noisy && self.quiets_skipped_by.is_some() => self.quiets_skipped_by,
+                _ if !is_noisy && !is_spared && self.quiets_skipped_by.is_some() => {
+                    self.quiets_skipped_by
+                }
                 Rule::BetaCutoff => Some(Rule::BetaCutoff),
                 _ => self.noisy_skipped_by,
             };

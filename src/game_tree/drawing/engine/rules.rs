@@ -67,6 +67,8 @@ fn words(rule: Rule) -> (&'static str, &'static str) {
             "The table has no move for this position, so it loses a ply."),
         Hindsight => ("hindsight extension",
             "The move was much reduced but has gained ground, so it gets a ply back."),
+        OnlyEscape => ("one-reply extension",
+            "There is only one way out of the check, so the position gains a ply."),
         SingularExtension => ("singular extension",
             "No other move comes near this one, so it gains a ply."),
         DoubleExtension => ("double extension",
