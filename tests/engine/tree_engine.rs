@@ -72,9 +72,16 @@ fn each_move_is_either_searched_or_skipped_for_one_reason() {
 
 #[test]
 fn a_deep_page_stays_small_and_keeps_the_best_line() {
-    let line = json(&arguments("startpos", "15", &[]))["line"].as_array().unwrap().len();
+    // How large a last pass is depends on the network, so look for one that overflows a page.
+    let overflows = |depth: &String| {
+        page("startpos", depth, &["--max-nodes", "100000"]).1["captions"]
+            .to_string()
+            .contains("5 MB")
+    };
+    let depth = (14..20).map(|depth| depth.to_string()).find(overflows).unwrap();
+    let line = json(&arguments("startpos", &depth, &[]))["line"].as_array().unwrap().len();
     for limit in ["100", "100000"] {
-        let (bytes, data) = page("startpos", "15", &["--max-nodes", limit]);
+        let (bytes, data) = page("startpos", &depth, &["--max-nodes", limit]);
         let best = |node: &&Value| node["isOnBestLine"] == true;
         let drawn = std::iter::successors(Some(&data["root"]), |node| {
             list(node, "children").iter().find(best)
