@@ -25,13 +25,17 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn random(shape: Shape, rng: &mut fastrand::Rng) -> Self {
-        let mut slabs =
-            Vec::from_iter((0..shape.width() / LANES).map(|_| Slab::random(&shape, rng)));
+    /// Neurons that are to see relations, and have no weights for them yet, get zeros.
+    fn new(shape: Shape, mut slabs: Vec<Slab>, output_biases: [f32; OUTPUT_BUCKETS]) -> Self {
         for slab in &mut slabs[shape.plain_blocks()..] {
-            slab.relations = vec![Tile::zeroed(); RELATIONS];
+            slab.relations.resize(RELATIONS, Tile::zeroed());
         }
-        Self { shape, slabs, output_biases: [0.0; OUTPUT_BUCKETS], sharpness: 1.0 }
+        Self { shape, slabs, output_biases, sharpness: 1.0 }
+    }
+
+    pub fn random(shape: Shape, rng: &mut fastrand::Rng) -> Self {
+        let slabs = (0..shape.width() / LANES).map(|_| Slab::random(&shape, rng)).collect();
+        Self::new(shape, slabs, [0.0; OUTPUT_BUCKETS])
     }
 
     pub fn from_network(network: &Network) -> Self {
@@ -52,8 +56,7 @@ impl Model {
         for (slab, weights) in related.iter_mut().zip(weights.relations.chunks(RELATIONS * LANES)) {
             slab.relations = unrounded(weights, HIDDEN_ONE);
         }
-        let output_biases = weights.output_biases.map(|bias| bias as f32 / SUM_ONE);
-        Self { shape, slabs, output_biases, sharpness: 1.0 }
+        Self::new(shape, slabs, weights.output_biases.map(|bias| bias as f32 / SUM_ONE))
     }
 
     pub fn to_network(&self, experience: Experience) -> Network {
@@ -74,22 +77,26 @@ impl Model {
     }
 
     /// The same function in a larger shape, or `None` if that cannot hold it. New king buckets are
-    /// copies. New neurons start at random, and have no say yet.
+    /// copies. New neurons are split off old ones of their kind, since random ones seldom find work
+    /// beside trained ones, and fall silent.
     pub fn grown(&self, shape: Shape, rng: &mut fastrand::Rng) -> Option<Self> {
         let origins = shape.inputs.origins_in(&self.shape.inputs)?;
-        let mut grown = Self { output_biases: self.output_biases, ..Self::random(shape, rng) };
         let added = shape.width().checked_sub(self.shape.width())? / LANES;
-        shape.related().checked_sub(self.shape.related())?;
-        // The new ones go in the middle, so that those that see relations stay last.
-        let (plain, rest) = grown.slabs.split_at_mut(self.shape.plain_blocks());
-        let (new, related) = rest.split_at_mut(added);
-        for (slab, old) in plain.iter_mut().chain(related).zip(&self.slabs) {
-            let rows = origins.iter().copied().chain(old.inputs()..old.rows.len());
-            slab.rows = rows.map(|origin| old.rows[origin]).collect();
-            slab.relations[..old.relations.len()].copy_from_slice(&old.relations);
+        let added_related = added.min(shape.related().checked_sub(self.shape.related())? / LANES);
+        let (plain, related) = self.slabs.split_at(self.shape.plain_blocks());
+        let mut slabs = Vec::new();
+        for (old, added) in [(plain, added - added_related), (related, added_related)] {
+            let mut kind = Vec::from_iter(old.iter().map(|slab| slab.with_inputs(&origins)));
+            for index in 0..added {
+                let new = match index.checked_rem(old.len()) {
+                    Some(parent) => kind[parent].split(rng),
+                    None => Slab::random(&shape, rng).muted(),
+                };
+                kind.push(new);
+            }
+            slabs.extend(kind);
         }
-        new.iter_mut().for_each(|slab| slab.rows[shape.hidden_rows()..].fill(Tile::zeroed()));
-        Some(grown)
+        Some(Self::new(shape, slabs, self.output_biases))
     }
 
     /// 1.0 is a score of [`crate::eval::nnue::SCORE_ONE`].
@@ -106,8 +113,9 @@ impl Model {
 mod tests {
     use super::*;
     use crate::{
-        chess::testing::random_positions,
+        chess::testing::{KIWIPETE, position, random_positions},
         eval::nnue::{Accumulators, Inputs},
+        training::trainer::sample::Sample,
     };
 
     fn shape(king_buckets: u8, width: usize, related: usize) -> Shape {
@@ -126,7 +134,9 @@ mod tests {
     #[test]
     fn growing_changes_no_score() {
         let rng = &mut fastrand::Rng::with_seed(8);
-        for (buckets, related, more_related) in [(1, 0, 0), (2, 0, 96), (1, 32, 32), (2, 32, 128)] {
+        for (buckets, related, more_related) in
+            [(1, 0, 0), (2, 0, 96), (1, 32, 32), (2, 32, 128), (1, 32, 64), (1, 64, 64)]
+        {
             let mut small = Model::random(shape(buckets, 64, related), rng);
             let rows =
                 small.slabs.iter_mut().flat_map(|s| s.rows.iter_mut().chain(&mut s.relations));
@@ -137,6 +147,19 @@ mod tests {
             assert!(large.grown(shape(5, 96, 96), rng).is_none());
             assert_eq!(large.grown(shape(5, 128, 0), rng).is_none(), more_related > 0);
         }
+    }
+
+    #[test]
+    fn added_neurons_start_with_a_say_of_their_own() {
+        let rng = &mut fastrand::Rng::with_seed(9);
+        let grown = Model::random(shape(1, 64, 32), rng).grown(shape(1, 192, 96), rng).unwrap();
+        let example = Sample::new(&position(KIWIPETE), 0.5).unpack(&grown.shape);
+        let mut parts = vec![0.0];
+        dispatch!(Level::new(), simd => for slab in &grown.slabs {
+            let part = slab.forward(simd, &example, &mut Activation::zeroed());
+            assert!(!parts.contains(&part), "{part} after {parts:?}");
+            parts.push(part);
+        });
     }
 
     #[test]

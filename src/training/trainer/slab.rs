@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use fearless_simd::{f32x16, prelude::*};
 
 use super::sample::Example;
-use crate::eval::nnue::{LANES, PIECE_SQUARES, Shape};
+use crate::eval::nnue::{LANES, OUTPUT_ONE, PIECE_SQUARES, Shape};
 
 /// Output buckets are smoothed this much harder than squares.
 const BUCKET_SMOOTHING: f32 = 8.0;
@@ -74,6 +74,34 @@ impl Slab {
             rows: [inputs.repeat(shape.inputs.king_buckets()), biases, outputs].concat(),
             relations: Vec::new(),
         }
+    }
+
+    /// A copy in which each input has the weights of its origin here.
+    pub fn with_inputs(&self, origins: &[usize]) -> Self {
+        let rows = origins.iter().copied().chain(self.inputs()..self.rows.len());
+        Self { rows: rows.map(|row| self.rows[row]).collect(), relations: self.relations.clone() }
+    }
+
+    /// With no say in the output yet.
+    pub fn muted(mut self) -> Self {
+        self.outputs().fill(0.0);
+        self
+    }
+
+    /// Hands a random share of each output weight to a twin, so that the two learn apart. The
+    /// shares are whole steps of the engine's weights, so their sum survives rounding.
+    pub fn split(&mut self, rng: &mut fastrand::Rng) -> Self {
+        let (mut twin, one) = (self.clone(), f32::from(OUTPUT_ONE));
+        for (kept, given) in self.outputs().iter_mut().zip(twin.outputs()) {
+            *given = (*kept * rng.f32() * one).round() / one;
+            *kept -= *given;
+        }
+        twin
+    }
+
+    fn outputs(&mut self) -> &mut [f32] {
+        let first = self.inputs() + 1;
+        bytemuck::cast_slice_mut(&mut self.rows[first..])
     }
 
     /// How many rows belong to inputs. The biases come next.
