@@ -7,8 +7,8 @@ use fearless_simd::{Level, Simd, dispatch};
 use shakmaty::{Board, ByColor, Color, Role};
 
 use super::{
-    Network, Relations, View,
-    kernels::{self, Block},
+    Network, View, find_relations,
+    kernels::{self, Block, Pair},
     output_bucket,
 };
 use crate::chess::{Changes, Placed};
@@ -36,7 +36,6 @@ pub struct Accumulators {
     /// A row for each ply and side.
     neurons: Vec<Block>,
     refreshed: Vec<Refreshed>,
-    relations: Relations,
 }
 
 impl Accumulators {
@@ -51,7 +50,6 @@ impl Accumulators {
             steps: vec![Step::default(); plies],
             neurons: vec![Block::zeroed(); 2 * plies * network.blocks],
             refreshed: vec![empty; network.shape().inputs.views()],
-            relations: Relations::default(),
             network,
         }
     }
@@ -90,23 +88,50 @@ impl Accumulators {
             self.catch_up(simd, ply, side, board);
         }
         let bucket = output_bucket(board.occupied().count());
-        let (our_weights, their_weights) = self.network.output_rows(bucket);
-        let (ours, theirs) =
-            (&self.neurons[self.span(ply, turn)], &self.neurons[self.span(ply, !turn)]);
+        let weights = self.network.output_rows(bucket);
+        let neurons = [turn, !turn].map(|side| &self.neurons[self.span(ply, side)]);
         let plain = self.network.shape().plain_blocks();
-        let mut sum = kernels::activate_and_sum(simd, &ours[..plain], our_weights)
-            + kernels::activate_and_sum(simd, &theirs[..plain], their_weights);
-        if plain < self.network.blocks {
-            self.relations.find(board, turn);
-        }
-        for block in plain..self.network.blocks {
-            let row = self.network.relation_rows(block);
-            let pairs = self.relations.inputs().iter().map(|&input| [row(input), row(input ^ 1)]);
-            let [ours, theirs] = kernels::add_pairs(simd, [&ours[block], &theirs[block]], pairs);
-            sum += kernels::activate_and_sum(simd, &[ours], &our_weights[block..])
-                + kernels::activate_and_sum(simd, &[theirs], &their_weights[block..]);
+        let mut sum = kernels::activate_and_sum(simd, &neurons[0][..plain], weights[0])
+            + kernels::activate_and_sum(simd, &neurons[1][..plain], weights[1]);
+        // The registers hold two blocks of each side.
+        for first in (plain..self.network.blocks).step_by(2) {
+            sum += match self.network.blocks - first {
+                1 => self.sum_related::<1>(simd, first, neurons, weights, (board, turn)),
+                _ => self.sum_related::<2>(simd, first, neurons, weights, (board, turn)),
+            };
         }
         self.network.score(bucket, sum)
+    }
+
+    /// What some blocks that see relations add to the output. A row is added as soon as its input
+    /// is found, so the wait for it passes while the next ones are looked for.
+    #[inline(always)]
+    fn sum_related<const BLOCKS: usize>(
+        &self,
+        simd: impl Simd,
+        first: usize,
+        neurons: [&[Block]; 2],
+        weights: [&[Block]; 2],
+        (board, turn): (&Board, Color),
+    ) -> i32 {
+        let rows = self.network.relation_rows::<BLOCKS>(first);
+        let mut pairs: [_; BLOCKS] =
+            std::array::from_fn(|block| Pair::new(simd, neurons.map(|row| &row[first + block])));
+        find_relations(
+            board,
+            turn,
+            #[inline(always)]
+            |input| {
+                for block in 0..BLOCKS {
+                    pairs[block].add(simd, [&rows[block][input], &rows[block][input ^ 1]]);
+                }
+            },
+        );
+        let mut sum = 0;
+        for (block, pair) in (first..).zip(pairs) {
+            sum += pair.activate_and_sum(simd, weights.map(|row| &row[block]));
+        }
+        sum
     }
 
     #[inline(always)]

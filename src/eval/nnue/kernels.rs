@@ -70,21 +70,26 @@ pub fn accumulate<S: Simd>(simd: S, target: &mut [Block], row: &[Block], sign: i
     }
 }
 
-/// Adds to one block of each side, the side to move's first. `pairs` gives a block for each.
-///
-/// So many rows could overflow, so the sums saturate.
-#[inline(always)]
-pub fn add_pairs<'a, S: Simd>(
-    simd: S,
-    [ours, theirs]: [&Block; 2],
-    pairs: impl Iterator<Item = [&'a Block; 2]>,
-) -> [Block; 2] {
-    let mut sums = [load(simd, ours), load(simd, theirs)];
-    for [ours, theirs] in pairs {
-        sums =
-            [sums[0].saturating_add(load(simd, ours)), sums[1].saturating_add(load(simd, theirs))];
+/// A block of each side, the side to move's first, that stays in registers while rows are added.
+pub struct Pair<S: Simd>(Lanes<S>, Lanes<S>);
+
+impl<S: Simd> Pair<S> {
+    #[inline(always)]
+    pub fn new(simd: S, [ours, theirs]: [&Block; 2]) -> Self {
+        Self(load(simd, ours), load(simd, theirs))
     }
-    [Block(sums[0].into()), Block(sums[1].into())]
+
+    /// So many rows are added that they could overflow, so the sums saturate.
+    #[inline(always)]
+    pub fn add(&mut self, simd: S, [ours, theirs]: [&Block; 2]) {
+        self.0 = self.0.saturating_add(load(simd, ours));
+        self.1 = self.1.saturating_add(load(simd, theirs));
+    }
+
+    #[inline(always)]
+    pub fn activate_and_sum(&self, simd: S, [ours, theirs]: [&Block; 2]) -> i32 {
+        activate_and_sum(simd, &[Block(self.0.into()), Block(self.1.into())], &[*ours, *theirs])
+    }
 }
 
 /// The sum of the squared clipped neurons, each times its weight.

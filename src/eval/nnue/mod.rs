@@ -20,7 +20,7 @@ pub use network::{
     Experience, MAX_HIDDEN_WEIGHT, MAX_OUTPUT_WEIGHT, Network, OUTPUT_ONE, SCORE_ONE, SUM_ONE,
     Weights,
 };
-pub use relations::{RELATIONS, Relations};
+pub use relations::{MAX_ACTIVE_RELATIONS, RELATIONS, find_relations};
 pub use shape::Shape;
 
 #[cfg(test)]

@@ -115,9 +115,12 @@ impl Network {
     }
 
     #[inline(always)]
-    pub(super) fn relation_rows<'a>(&'a self, block: usize) -> impl Fn(u16) -> &'a Block {
-        let rows = &self.relations.as_chunks::<RELATIONS>().0[block - self.shape.plain_blocks()];
-        |input| &rows[usize::from(input)]
+    pub(super) fn relation_rows<const BLOCKS: usize>(
+        &self,
+        first: usize,
+    ) -> &[[Block; RELATIONS]; BLOCKS] {
+        let by_block = &self.relations.as_chunks().0[first - self.shape.plain_blocks()..];
+        by_block.first_chunk().expect("blocks that see relations")
     }
 
     pub(super) fn biases(&self) -> &[Block] {
@@ -126,8 +129,8 @@ impl Network {
 
     /// The output weights for the side to move and for the other.
     #[inline(always)]
-    pub(super) fn output_rows(&self, bucket: usize) -> (&[Block], &[Block]) {
-        self.output[2 * bucket * self.blocks..][..2 * self.blocks].split_at(self.blocks)
+    pub(super) fn output_rows(&self, bucket: usize) -> [&[Block]; 2] {
+        self.output[2 * bucket * self.blocks..][..2 * self.blocks].split_at(self.blocks).into()
     }
 
     #[inline(always)]

@@ -45,16 +45,15 @@ fn scalar_evaluation(network: &Network, position: &Position) -> i32 {
     let bucket = output_bucket(position.board().occupied().count());
     let neurons = |side: Color| {
         let view = shape.inputs.view(side, position.king(side));
-        let mut found = Relations::default();
-        found.find(position.board(), side);
+        let mut found = Vec::new();
+        find_relations(position.board(), side, |input| found.push(input));
         (0..width).map(move |neuron| {
             let inputs =
                 position.board().iter().map(|(square, piece)| view.input(Placed { piece, square }));
             let rows = inputs.chain([shape.inputs.count()]);
             let men = rows.map(|row| hidden[row * width + neuron]).fold(0, i16::strict_add);
             let Some(neuron) = neuron.checked_sub(plain) else { return men };
-            let rows =
-                found.inputs().iter().map(|&input| neuron / LANES * RELATIONS + usize::from(input));
+            let rows = found.iter().map(|input| neuron / LANES * RELATIONS + input);
             rows.map(|row| relations[row * LANES + neuron % LANES]).fold(men, i16::saturating_add)
         })
     };

@@ -7,7 +7,9 @@ use shakmaty::{Bitboard, Board, Color, Piece, Role, Square};
 use super::Targets;
 use crate::{
     chess::{Placed, Position},
-    eval::nnue::{Inputs, MAX_ACTIVE, Relations, Shape, View, output_bucket},
+    eval::nnue::{
+        Inputs, MAX_ACTIVE, MAX_ACTIVE_RELATIONS, Shape, View, find_relations, output_bucket,
+    },
     training::games::ScoredGame,
 };
 
@@ -33,7 +35,7 @@ const _: () = assert!(size_of::<Sample>() <= 28);
 pub struct Example {
     /// The inputs of the side to move, and of the other.
     pub active: [ArrayVec<u16, MAX_ACTIVE>; 2],
-    pub relations: Relations,
+    pub relations: ArrayVec<u16, MAX_ACTIVE_RELATIONS>,
     /// The expected result, from 0 to 1, that the network should give.
     pub target: f32,
 }
@@ -74,15 +76,15 @@ impl Sample {
         let target = f32::from(self.target) / f32::from(u16::MAX);
         let (views, mut example) = (
             self.views(&shape.inputs),
-            Example { active: Default::default(), relations: Relations::default(), target },
+            Example { active: Default::default(), relations: ArrayVec::new(), target },
         );
         for placed in self.placed() {
             example.active[0].push(views[0].input(placed) as u16);
             example.active[1].push(views[1].input(placed) as u16);
         }
         if shape.related() > 0 {
-            let board = self.board();
-            dispatch!(Level::new(), _simd => example.relations.find(&board, Color::White));
+            let (board, found) = (self.board(), |input| example.relations.push(input as u16));
+            dispatch!(Level::new(), _simd => find_relations(&board, Color::White, found));
         }
         example
     }

@@ -122,7 +122,7 @@ impl Slab {
         example: &'a Example,
         side: usize,
     ) -> impl Iterator<Item = usize> + use<'a> {
-        let inputs = if self.relations.is_empty() { &[] } else { example.relations.inputs() };
+        let inputs = if self.relations.is_empty() { &[] } else { example.relations.as_slice() };
         inputs.iter().map(move |&input| usize::from(input) ^ side)
     }
 

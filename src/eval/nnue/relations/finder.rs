@@ -4,23 +4,17 @@ use shakmaty::{Bitboard, Board, Color, Square};
 
 use super::{side::Side, tables::Table};
 
-/// More than sixteen men a side can have, and a byte can index it unchecked.
-pub type Room = [u16; 1 << u8::BITS];
-
 /// The other files give it a function for each kind of relation, which looks at the men of `us`.
-pub struct Finder<'a> {
+pub struct Finder<'a, F> {
     pub board: &'a Board,
     pub turn: Color,
-    pub room: &'a mut Room,
-    pub count: u8,
+    pub found: F,
 }
 
-impl Finder<'_> {
+impl<F: FnMut(usize)> Finder<'_, F> {
     #[inline(always)]
     pub fn add<const AXES: usize>(&mut self, us: &Side, table: Table<AXES>, counts: [usize; AXES]) {
-        let input = 2 * table.at(counts) + usize::from(us.color != self.turn);
-        self.room[usize::from(self.count)] = input as u16;
-        self.count += 1;
+        (self.found)(2 * table.at(counts) + usize::from(us.color != self.turn));
     }
 
     /// From 0 for a pawn. Unlike [`Board::role_at`] it has no branch to mispredict.

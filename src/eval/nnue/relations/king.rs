@@ -4,7 +4,7 @@ use shakmaty::{Bitboard, attacks};
 
 use super::{finder::*, side::Side, tables::*};
 
-impl Finder<'_> {
+impl<F: FnMut(usize)> Finder<'_, F> {
     #[inline(always)]
     pub fn checks_and_king_ring(&mut self, us: &Side, them: &Side) {
         let (ring, occupied) = (us.attacks.king, self.board.occupied());

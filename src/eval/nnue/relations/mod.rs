@@ -14,44 +14,28 @@ use shakmaty::{Board, Color, Role};
 
 pub use tables::RELATIONS;
 
-use finder::{Finder, Room};
+use finder::Finder;
 use side::Side;
 
-/// The active inputs of one board.
-pub struct Relations {
-    room: Room,
-    count: u8,
+/// More than sixteen men a side can have.
+pub const MAX_ACTIVE_RELATIONS: usize = 256;
+
+/// Tells `found` the active inputs, as the side to move sees them. For the other side, the lowest
+/// bit of each is inverted.
+#[inline(always)]
+pub fn find_relations(board: &Board, turn: Color, found: impl FnMut(usize)) {
+    let mut finder = Finder { board, turn, found };
+    let sides = &mut [Side::new(board, Color::White), Side::new(board, Color::Black)];
+    // The cheapest first, since a piece's mobility depends on their attacks.
+    finder.pieces(Role::Knight, sides);
+    finder.pieces(Role::Bishop, sides);
+    finder.pieces(Role::Rook, sides);
+    finder.pieces(Role::Queen, sides);
+    finder.all_else(&sides[0], &sides[1]);
+    finder.all_else(&sides[1], &sides[0]);
 }
 
-impl Default for Relations {
-    fn default() -> Self {
-        Self { room: [0; _], count: 0 }
-    }
-}
-
-impl Relations {
-    /// As the side to move sees them. For the other side, the lowest bit of each is inverted.
-    #[inline(always)]
-    pub fn inputs(&self) -> &[u16] {
-        &self.room[..usize::from(self.count)]
-    }
-
-    #[inline(always)]
-    pub fn find(&mut self, board: &Board, turn: Color) {
-        let mut finder = Finder { board, turn, room: &mut self.room, count: 0 };
-        let sides = &mut [Side::new(board, Color::White), Side::new(board, Color::Black)];
-        // The cheapest first, since a piece's mobility depends on their attacks.
-        finder.pieces(Role::Knight, sides);
-        finder.pieces(Role::Bishop, sides);
-        finder.pieces(Role::Rook, sides);
-        finder.pieces(Role::Queen, sides);
-        finder.all_else(&sides[0], &sides[1]);
-        finder.all_else(&sides[1], &sides[0]);
-        self.count = finder.count;
-    }
-}
-
-impl Finder<'_> {
+impl<F: FnMut(usize)> Finder<'_, F> {
     #[inline(always)]
     fn pieces(&mut self, role: Role, [white, black]: &mut [Side; 2]) {
         self.mobility(role, white, black);

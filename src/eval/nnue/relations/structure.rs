@@ -7,7 +7,7 @@ use crate::chess::{ahead, beside, passed, pawn_pushes, whole_files};
 
 const QUEEN_SIDE: Bitboard = Bitboard(0x0f0f_0f0f_0f0f_0f0f);
 
-impl Finder<'_> {
+impl<F: FnMut(usize)> Finder<'_, F> {
     #[inline(always)]
     pub fn passed_pawns(&mut self, us: &Side, them: &Side) {
         let (held, accompanied) = (them.once | them.men, us.attacks.pawn | beside(us.pawns));

@@ -5,7 +5,7 @@ use shakmaty::{Bitboard, Role, Square, attacks};
 use super::{finder::*, side::Side, tables::*};
 use crate::chess::{pawn_attacks, pawn_pushes};
 
-impl Finder<'_> {
+impl<F: FnMut(usize)> Finder<'_, F> {
     /// Also adds these pieces' attacks to `us`.
     #[inline(always)]
     pub fn mobility(&mut self, role: Role, us: &mut Side, them: &Side) {

@@ -3,10 +3,9 @@ use shakmaty::Board;
 use super::{tables::*, *};
 use crate::chess::testing::{position, random_positions};
 
-fn sorted(board: &Board, turn: Color) -> Vec<u16> {
-    let mut relations = Relations::default();
-    relations.find(board, turn);
-    let mut inputs = relations.inputs().to_vec();
+fn sorted(board: &Board, turn: Color) -> Vec<usize> {
+    let mut inputs = Vec::new();
+    find_relations(board, turn, |input| inputs.push(input));
     inputs.sort_unstable();
     inputs
 }
@@ -16,7 +15,7 @@ fn they_are_the_same_for_either_colour_and_either_wing() {
     for position in random_positions(19, 2000) {
         let (mut board, turn) = (position.board().clone(), position.turn());
         let inputs = sorted(&board, turn);
-        assert!(inputs.iter().all(|&input| usize::from(input) < RELATIONS));
+        assert!(inputs.iter().all(|&input| input < RELATIONS));
         let mut waiting = Vec::from_iter(inputs.iter().map(|input| input ^ 1));
         waiting.sort_unstable();
         assert_eq!(sorted(&board, !turn), waiting, "{}", position.fen());
@@ -46,6 +45,6 @@ fn they_state_what_a_player_would() {
         (passer, WEAK_PAWNS.at([1, 1, 0])),
     ] {
         let inputs = sorted(position(fen).board(), Color::White);
-        assert!(inputs.contains(&(2 * relation as u16)), "{fen}: {relation}");
+        assert!(inputs.contains(&(2 * relation)), "{fen}: {relation}");
     }
 }
