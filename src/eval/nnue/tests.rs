@@ -25,10 +25,10 @@ fn network(shape: Shape, mut weight: impl FnMut(i16) -> i16) -> Result<Network, 
     Network::new(shape, weights, Experience { win_model, positions: 1 << 40 })
 }
 
-/// Up to two blocks of it see relations.
+/// Up to three blocks of it see relations: a pair, and one alone.
 fn shape(king_buckets: u8, width: usize) -> Shape {
     let plain = Shape::new(Inputs::with_king_buckets(king_buckets), width).unwrap();
-    plain.with_related(width.min(2 * LANES)).unwrap()
+    plain.with_related(width.min(3 * LANES)).unwrap()
 }
 
 fn random_network(width: usize) -> Arc<Network> {
@@ -78,7 +78,7 @@ fn levels() -> Vec<Level> {
 #[test]
 fn incremental_updates_equal_the_scalar_evaluation_at_every_level() {
     const PLIES: usize = 150;
-    let network = random_network(96);
+    let network = random_network(128);
     for level in levels() {
         let mut rng = fastrand::Rng::with_seed(9);
         let mut accumulators = Accumulators::with_level(network.clone(), PLIES + 1, level);
