@@ -1,12 +1,13 @@
 //! A look at a move that goes no further than the captures, and overlooks some of those.
 //!
-//! So it misses forks, pins and quiet threats, as a person in a hurry does.
+//! So it misses forks, pins and quiet threats, as a person in a hurry does. The heuristic judges,
+//! since a good network sees many of those without a search, and would lift the weakest levels.
 
 use shakmaty::{Role, Square};
 
 use crate::{
     chess::{Move, Position},
-    eval::{Evaluation, Evaluator},
+    eval::heuristic,
     search::{
         Score,
         score::{self, MAX_EVALUATION, Window},
@@ -27,18 +28,17 @@ const LONG_DIAGONAL_FACTOR: f64 = 2.5;
 const QUEEN_FACTOR: f64 = 0.1;
 
 pub struct Glance {
-    evaluator: Evaluator,
     blindness: f64,
     /// Decides which captures are overlooked: the same ones after every move.
     seed: u64,
 }
 
 impl Glance {
-    pub fn new(evaluation: &Evaluation, blindness: f64, seed: u64) -> Self {
-        Self { evaluator: Evaluator::new(evaluation, 1), blindness, seed }
+    pub fn new(blindness: f64, seed: u64) -> Self {
+        Self { blindness, seed }
     }
 
-    pub fn judge(&mut self, position: &Position, mv: Move) -> Score {
+    pub fn judge(&self, position: &Position, mv: Move) -> Score {
         let after = position.after(mv);
         if after.is_checkmate() {
             return score::mate_in(1);
@@ -48,14 +48,13 @@ impl Glance {
 
     /// The opponent is to move when `plies` is even.
     fn after_captures(
-        &mut self,
+        &self,
         position: &Position,
         moved: Square,
         plies: u32,
         mut window: Window,
     ) -> Score {
-        self.evaluator.set_root(position);
-        let standing = self.evaluator.evaluate(0, position).clamp(-MAX_EVALUATION, MAX_EVALUATION);
+        let standing = heuristic::evaluate(position).clamp(-MAX_EVALUATION, MAX_EVALUATION);
         window.alpha = window.alpha.max(standing);
         for mv in position.legal_moves() {
             if plies == 0 || window.alpha >= window.beta {
@@ -100,7 +99,7 @@ mod tests {
         let mv = position.read_uci(capture).unwrap();
         let judge = |blindness, seed: u64| {
             let seed = fastrand::Rng::with_seed(seed).u64(..);
-            Glance::new(&Evaluation::Heuristic, blindness, seed).judge(&position, mv)
+            Glance::new(blindness, seed).judge(&position, mv)
         };
         (0..1000).filter(|&seed| judge(1.0, seed) > judge(0.0, seed)).count()
     }

@@ -38,14 +38,14 @@ struct Level {
 /// alike that a level 400 below another would hardly ever score against it.
 #[rustfmt::skip]
 const LADDER: [(i32, Level); 8] = [
-    (500, Level { nodes: 10.0, wavering: 160.0, carelessness: 0.88, blindness: 5.5 }),
+    (500, Level { nodes: 13.0, wavering: 140.0, carelessness: 0.83, blindness: 4.7 }),
     (700, Level { nodes: 40.0, wavering: 110.0, carelessness: 0.75, blindness: 4.0 }),
-    (1100, Level { nodes: 420.0, wavering: 55.0, carelessness: 0.48, blindness: 2.0 }),
-    (1500, Level { nodes: 1400.0, wavering: 29.0, carelessness: 0.33, blindness: 1.25 }),
-    (2000, Level { nodes: 12_000.0, wavering: 9.0, carelessness: 0.11, blindness: 0.8 }),
-    (2500, Level { nodes: 110_000.0, wavering: 3.0, carelessness: 0.02, blindness: 0.5 }),
-    (2900, Level { nodes: 600_000.0, wavering: 1.5, carelessness: 0.0, blindness: 0.0 }),
-    (3200, Level { nodes: 2_000_000.0, wavering: 0.5, carelessness: 0.0, blindness: 0.0 }),
+    (1100, Level { nodes: 260.0, wavering: 55.0, carelessness: 0.5, blindness: 2.0 }),
+    (1500, Level { nodes: 900.0, wavering: 32.0, carelessness: 0.35, blindness: 1.3 }),
+    (2000, Level { nodes: 6500.0, wavering: 10.0, carelessness: 0.12, blindness: 0.8 }),
+    (2500, Level { nodes: 35_000.0, wavering: 3.0, carelessness: 0.02, blindness: 0.5 }),
+    (2900, Level { nodes: 220_000.0, wavering: 1.5, carelessness: 0.0, blindness: 0.0 }),
+    (3200, Level { nodes: 1_000_000.0, wavering: 0.5, carelessness: 0.0, blindness: 0.0 }),
 ];
 
 impl Level {
@@ -135,8 +135,7 @@ impl Engine {
     }
 
     fn move_at_a_glance(&mut self, request: Request, level: Level) -> Move {
-        let mut glance =
-            Glance::new(&self.settings.evaluation(), level.blindness, self.rng.u64(..));
+        let glance = Glance::new(level.blindness, self.rng.u64(..));
         let moves = RootMoves::new(request.game, request.root_moves, None);
         let scored = moves.all().map(|mv| (mv, glance.judge(request.game.position(), mv)));
         level.choose(scored, &mut self.rng)
@@ -145,7 +144,29 @@ impl Engine {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Instant;
+
     use super::*;
+    use crate::{
+        chess::{Game, testing::random_positions},
+        search::Signals,
+    };
+
+    #[test]
+    fn a_glance_sees_no_more_with_a_network() {
+        let glances = |evaluation: &[u8]| {
+            let (signals, start) = (Signals::default(), Instant::now());
+            let mut engine = Engine { rng: fastrand::Rng::with_seed(1), ..Engine::new().unwrap() };
+            engine.set_option("Evaluation", evaluation).unwrap();
+            let playable = random_positions(1, 50).into_iter().filter(|p| p.count_moves() > 0);
+            let moves = playable.map(Game::new).map(|game| {
+                let request = Request::new(&game, Limits::default(), &signals, &start);
+                engine.move_at_a_glance(request, Level::at(WEAKEST))
+            });
+            moves.collect::<Vec<_>>()
+        };
+        assert_eq!(glances(b"Network"), glances(b"Heuristic"));
+    }
 
     #[test]
     fn every_step_up_sees_more_and_errs_less() {
