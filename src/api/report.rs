@@ -91,7 +91,7 @@ impl Line {
         Self {
             score: ReportedScore::new(line.score, scale),
             bound: line.bound,
-            chances: Chances::new(line.score, scale),
+            chances: Chances::of(line, &root.position, scale),
             depth: line.depth as u32,
             selective_depth: line.selective_depth as u32,
             moves: line.moves.to_vec(),

@@ -46,6 +46,11 @@ impl Game {
         is_drawn(later, self.occurrences(later.key()) + 1)
     }
 
+    /// Whether `later` would be on the board for the third time.
+    pub fn repeats_thrice(&self, later: &Position) -> bool {
+        self.occurrences(later.key()) >= 2
+    }
+
     fn keys(&self) -> impl Iterator<Item = u64> {
         self.earlier_keys.iter().copied().chain([self.position.key()])
     }

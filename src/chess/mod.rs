@@ -15,6 +15,7 @@ mod moves;
 mod notation;
 mod position;
 mod spans;
+pub mod spellings;
 mod tactics;
 #[cfg(test)]
 pub mod testing;

@@ -5,7 +5,7 @@ use shakmaty::{
     uci::UciMove,
 };
 
-use super::{Move, Position};
+use super::{Move, Position, spellings::plain_move};
 use crate::text::excerpt;
 
 /// Their letters in German, Dutch, French, Spanish, Italian and Polish.
@@ -27,26 +27,33 @@ impl Position {
             .ok_or_else(|| self.refuse(text, "not a legal move"))
     }
 
-    /// Reads SAN or UCI notation. Checks, annotations and capture marks may be there or not, and a
-    /// piece may be a figurine or a small letter.
+    /// Reads SAN or UCI notation, in any of [`spellings`](super::spellings) and any letter case.
     pub fn read_move(&self, text: &str) -> Result<Move, IllegalMove> {
-        let plain = plain_spelling(text);
-        let as_written = self.read_plain(&plain);
-        let may_be_piece = match plain.as_bytes() {
-            [b'b', b'1'..=b'8', ..] => false,
-            letters => matches!(letters, [b'n' | b'b' | b'r' | b'q' | b'k', ..]),
-        };
-        let as_piece =
-            may_be_piece.then(|| self.read_plain(&(plain[..1].to_uppercase() + &plain[1..])));
-        let read = match (as_written, as_piece) {
-            // `bxc3` is SAN for a pawn's move, but `bc3` is not.
-            (Ok(_), Some(Ok(_))) if plain.len() == 3 => Err(SanError::AmbiguousSan),
-            (Err(SanError::IllegalSan), Some(as_piece)) => as_piece,
-            (as_written, _) => as_written,
+        let plain = plain_move(text);
+        // Where the files are small letters, a capital is a piece, if perhaps a foreign one.
+        let is_capitals = !plain.contains(|c| matches!(c, 'a'..='h'));
+        let is_foreign = !is_capitals && plain.starts_with(FOREIGN_PIECES);
+        let is_bishop = !is_capitals && plain.starts_with('B');
+        let small = plain.to_ascii_lowercase();
+        let as_piece = || self.read_plain(&(small[..1].to_uppercase() + &small[1..]));
+        let as_pawn = || self.read_plain(&with_promotion(small.trim_start_matches('p')));
+        let read = match small.as_bytes() {
+            [b'o', ..] => self.read_plain(&plain),
+            [b'n' | b'r' | b'q' | b'k', ..] => as_piece(),
+            _ if is_bishop => as_piece(),
+            _ if is_foreign => self.read_uci(&small).map_err(|_| SanError::IllegalSan),
+            [b'b', b'1'..=b'8', ..] => as_pawn(),
+            [b'b', ..] => match (as_pawn(), as_piece()) {
+                // `bxc3` is SAN for a pawn's move, but `bc3` and `BXC3` are not.
+                (Ok(_), Ok(_)) if is_capitals || plain.len() == 3 => Err(SanError::AmbiguousSan),
+                (Err(SanError::IllegalSan), as_piece) => as_piece,
+                (as_pawn, _) => as_pawn,
+            },
+            _ => as_pawn(),
         };
         read.map_err(|error| match error {
             SanError::AmbiguousSan => self.refuse(text, "ambiguous"),
-            SanError::IllegalSan if plain.starts_with(FOREIGN_PIECES) => {
+            SanError::IllegalSan if is_foreign => {
                 self.refuse(text, "not a legal move, with the English K, Q, R, B and N,")
             }
             SanError::IllegalSan => self.refuse(text, "not a legal move"),
@@ -108,30 +115,14 @@ impl Position {
     }
 }
 
-/// The move as shakmaty's parsers want it.
-fn plain_spelling(text: &str) -> String {
-    let bare =
-        text.trim_end_matches(['+', '#', '!', '?']).trim_end_matches("e.p.").trim_end_matches("ep");
-    if bare.starts_with(['0', 'o', 'O']) {
-        return bare.replace(['0', 'o'], "O").replace(['–', '‑'], "-");
+/// A pawn's move in small letters, with its promotion as SAN has it.
+fn with_promotion(small: &str) -> String {
+    match small.as_bytes() {
+        [.., b'1' | b'8', piece @ (b'q' | b'r' | b'b' | b'n')] => {
+            format!("{}={}", &small[..small.len() - 1], char::from(piece.to_ascii_uppercase()))
+        }
+        _ => small.to_owned(),
     }
-    let letter = |character| match character {
-        '♔' | '♚' => Some('K'),
-        '♕' | '♛' => Some('Q'),
-        '♖' | '♜' => Some('R'),
-        '♗' | '♝' => Some('B'),
-        '♘' | '♞' => Some('N'),
-        '×' => Some('x'),
-        '/' => Some('='),
-        // The last two choose how a figurine is drawn.
-        '♙' | '♟' | '-' | '–' | ':' | '\u{fe0e}' | '\u{fe0f}' => None,
-        other => Some(other),
-    };
-    let mut plain: String = bare.chars().filter_map(letter).collect();
-    if let [.., b'1' | b'8', b'Q' | b'R' | b'B' | b'N'] = plain.as_bytes() {
-        plain.insert(plain.len() - 1, '=');
-    }
-    plain
 }
 
 #[cfg(test)]
@@ -170,6 +161,19 @@ mod tests {
             ("♘×d5", "c3d5"),
             ("♟\u{fe0e}b8♕", "b7b8q"),
             ("nf5", "g3f5"),
+            ("NF5", "g3f5"),
+            ("EXD6", "e5d6"),
+            ("Exd6 e.p.+", "e5d6"),
+            ("exd6 (e.p.)", "e5d6"),
+            ("Pe6", "e5e6"),
+            ("b8(Q)+", "b7b8q"),
+            ("b8r", "b7b8r"),
+            ("BXA8=B", "b7a8b"),
+            ("b8 = n", "b7b8n"),
+            ("O — O", "e1g1"),
+            ("Rh8 mate", "h1h8"),
+            ("Rh8ch.", "h1h8"),
+            ("Dxd6", "\"Dxd6\" is not a legal move, with the English"),
             ("Sf5", "\"Sf5\" is not a legal move, with the English"),
             ("Ne4", "\"Ne4\" is ambiguous"),
             ("d6", "\"d6\" is not a legal move"),
@@ -186,8 +190,9 @@ mod tests {
         let position = position("4k3/8/8/8/8/2p5/1P1B4/4K3 w - -");
         let read = |text| position.read_move(text).ok().map(|mv| position.san(mv));
         let expected =
-            [Some("bxc3"), Some("Be3"), Some("b4"), None, None].map(|san| san.map(String::from));
-        assert_eq!(["bxc3", "be3", "b4", "bc3", "b2e3"].map(read), expected);
+            [Some("bxc3"), Some("Be3"), Some("b4"), Some("Be3"), Some("b4"), None, None, None]
+                .map(|san| san.map(String::from));
+        assert_eq!(["bxc3", "be3", "b4", "BE3", "B4", "bc3", "BXC3", "b2e3"].map(read), expected);
     }
 
     #[test]

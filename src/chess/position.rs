@@ -314,6 +314,14 @@ impl Position {
         (!self.in_check()).then_some(next)
     }
 
+    /// The same, with the fifty-move clock at zero. Its key differs, and so do those of all that
+    /// follows it, so that a transposition table keeps the scores of the two apart.
+    pub fn with_fresh_clock(&self) -> Self {
+        let mut fresh = Self { halfmoves: 0, ..self.clone() };
+        fresh.keys.full = !fresh.keys.full;
+        fresh
+    }
+
     #[inline(always)]
     fn lift(&mut self, placed: Placed) {
         self.board.discard_piece_at(placed.square);

@@ -1,5 +1,9 @@
 //! Positions for unit tests.
 
+use std::collections::{HashMap, HashSet};
+
+use shakmaty::{Board, Color, Piece, Setup, Square};
+
 use super::{Castling, Game, Position};
 
 pub const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
@@ -39,4 +43,56 @@ pub fn random_positions(seed: u64, count: usize) -> Vec<Position> {
         game.position().clone()
     };
     std::iter::repeat_with(next).take(count).collect()
+}
+
+/// A legal position with the men that FEN letters name, anywhere, and either side to move.
+pub fn random_placement(men: &str, rng: &mut fastrand::Rng) -> Position {
+    loop {
+        let place = |man| (Square::new(rng.u32(..64)), Piece::from_char(man).unwrap());
+        let board: Board = men.chars().map(place).collect();
+        let is_whole = board.occupied().count() == men.len();
+        let setup = Setup { board, turn: Color::from_white(rng.bool()), ..Setup::empty() };
+        if is_whole && let Ok(position) = Position::from_setup(setup, Castling::Standard) {
+            return position;
+        }
+    }
+}
+
+/// Whether the side to move can go on for ever, or into stalemate, by moves that are `allowed` and
+/// whose every answer is `harmless`. Both are given the positions before and after the move.
+pub fn can_hold(
+    root: &Position,
+    allowed: impl Fn(&Position, &Position) -> bool,
+    harmless: impl Fn(&Position, &Position) -> bool,
+) -> bool {
+    let children = |at: &Position| Vec::from_iter(at.legal_moves().iter().map(|&mv| at.after(mv)));
+    let mut answers_to_moves: HashMap<u64, Vec<Vec<u64>>> = HashMap::new();
+    let (mut pending, mut lost) = (vec![root.clone()], HashSet::new());
+    while let Some(at) = pending.pop() {
+        if answers_to_moves.contains_key(&at.key()) || at.is_stalemate() {
+            continue;
+        }
+        let mut keys = Vec::new();
+        for after in children(&at).iter().filter(|after| allowed(&at, after)) {
+            let answers = children(after);
+            if answers.iter().all(|answer| harmless(after, answer)) {
+                keys.push(answers.iter().map(Position::key).collect());
+                pending.extend(
+                    answers.into_iter().filter(|it| !answers_to_moves.contains_key(&it.key())),
+                );
+            }
+        }
+        answers_to_moves.insert(at.key(), keys);
+    }
+    loop {
+        let known = lost.len();
+        for (&key, moves) in &answers_to_moves {
+            if moves.iter().all(|answers| answers.iter().any(|key| lost.contains(key))) {
+                lost.insert(key);
+            }
+        }
+        if lost.len() == known {
+            return !lost.contains(&root.key());
+        }
+    }
 }

@@ -1,21 +1,25 @@
 //! `derakht analyse`
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    time::Duration,
+};
 
 use anyhow::{Context, Result, bail};
-use serde_json::json;
+use serde_json::{Value, json};
 use shakmaty::{Color, Move};
 
 use super::{
+    analyse_all,
     analyse_report::{View, name},
-    common::{read_moves, stop_on_interrupt},
+    common::{ThreadArgs, read_moves, stop_on_interrupt},
     position_args::PositionArgs,
     progress::note,
     search_args::{LimitArgs, OptionArgs},
 };
 use crate::{
     Engine, Handle, Limits, Report,
-    chess::{Diagram, Position},
+    chess::{self, Diagram, Position},
     search::MAX_LINES,
 };
 
@@ -23,11 +27,15 @@ use crate::{
 #[derive(clap::Args)]
 #[command(
     alias = "analyze",
-    after_help = "With no limit, it runs until Ctrl-C.\n\nExamples:\n  derakht analyse --moves e4 e5 Nf3 --depth 18 --lines 3\n  derakht analyse my.pgn --game 2 --at 23b --try Nxe4"
+    after_help = "With no limit, it runs until Ctrl-C, or with --all for a second on each position.\n\nExamples:\n  derakht analyse e4 e5 Nf3 --depth 18 --lines 3\n  derakht analyse my.pgn --game 2 --at 23b --try Nxe4\n  derakht analyse positions.epd --all --depth 12 --json",
+    mut_arg("threads", |arg| arg.help("Threads to search with [default: 1], or with --all, positions to search at once [default: one for each core]"))
 )]
 pub struct Args {
     #[command(flatten)]
-    position: PositionArgs,
+    pub position: PositionArgs,
+    /// Analyse each position or game of the file
+    #[arg(long, conflicts_with = "game")]
+    all: bool,
     #[command(flatten)]
     limits: LimitArgs,
     /// How many of the best moves to show
@@ -41,51 +49,106 @@ pub struct Args {
     threat: bool,
     /// Give scores for White, instead of for the side to move
     #[arg(long)]
-    white: bool,
-    /// Print the analysis as JSON, once it has ended
+    pub white: bool,
+    /// Print the analysis as JSON, once it has ended; with --all, one object a line
     #[arg(long)]
-    json: bool,
+    pub json: bool,
     #[command(flatten)]
     options: OptionArgs,
+    #[command(flatten)]
+    pub threads: ThreadArgs,
 }
 
-struct Analysis {
-    engine: Engine,
-    position: Position,
+/// What is to be searched, and how it is shown.
+pub struct Analysis {
+    pub position: Position,
     limits: Limits,
     tried: Option<Move>,
     /// Whether the side to move has the turn only because the other has passed.
     is_threat: bool,
-    view: View,
+    pub view: View,
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
-    let (mut start, mut moves) = args.position.read()?;
-    if args.threat {
-        let position = start.after_line(&std::mem::take(&mut moves));
-        let in_check =
-            || format!("{} is in check, so the threat is to the king", name(position.turn()));
-        start = position.after_passing().with_context(in_check)?;
+    if args.all {
+        return analyse_all::run(args, out);
     }
-    let mut engine = args.options.own_engine()?;
-    engine.set_game(&start.chess(), &start.unpack_line(&moves))?;
-    engine.set_option("Contempt", "0")?;
-    // Castling is spelt as the position needs, here as in every other command.
-    engine.set_option("UCI_Chess960", "false")?;
-    if let Some(lines) = args.lines {
-        engine.set_option("MultiPV", &lines.to_string())?;
+    let (line, mut engine) = (args.position.read()?, args.engine()?);
+    if let Some(threads) = args.threads.given() {
+        engine.set_option("Threads", &threads.to_string())?;
     }
-    let position = start.after_line(&moves);
-    let (mover, shows_chances) = (position.turn(), engine.shows_chances());
-    let analysis = Analysis {
-        tried: args.tried.as_deref().map(|text| read_move(&position, text)).transpose()?,
-        view: View { mover, side: if args.white { Color::White } else { mover }, shows_chances },
-        limits: args.limits.or(Limits::new()),
-        is_threat: args.threat,
-        engine,
-        position,
+    let analysis = args.set_up(&mut engine, line)?;
+    let mut search = |show: &mut dyn FnMut(&Report) -> io::Result<()>| {
+        let report = analysis.search(&mut engine, &Handle(stop_on_interrupt()?), show)?;
+        report.faults.iter().for_each(|fault| note(format_args!("warning: {fault}")));
+        anyhow::Ok(report)
     };
-    if args.json { analysis.write_json(out) } else { analysis.write_table(out) }
+    let Analysis { position, view, .. } = &analysis;
+    if args.json {
+        let mut iterations = Vec::new();
+        let mut object = analysis.json(&search(&mut |report| {
+            iterations.extend(view.json_rows(report));
+            Ok(())
+        })?);
+        object["iterations"] = json!(iterations);
+        return Ok(writeln!(out, "{object:#}")?);
+    }
+    writeln!(out, "{}\n\n{}", Diagram::of(position), position.fen())?;
+    if let Some(ending) = analysis.ending() {
+        return Ok(writeln!(out, "{ending}")?);
+    }
+    let (mover, side) = (name(view.mover), name(view.side));
+    let (turn, result) = match args.threat {
+        true => (format!("If it were {mover}'s turn"), "Threat"),
+        false => (format!("{mover} to move"), "Best move"),
+    };
+    writeln!(out, "{turn}. Scores are in pawns, for {side}.\n\n{}", view.heading())?;
+    let report = search(&mut |report| view.write_rows(out, report))?;
+    let best = report.best();
+    writeln!(out, "\n{result}: {} ({})", best.san()[0], view.shown_score(best))?;
+    Ok(report.tried.iter().try_for_each(|tried| writeln!(out, "{}", view.verdict(tried, best)))?)
+}
+
+impl Args {
+    pub fn engine(&self) -> Result<Engine> {
+        let mut engine = self.options.own_engine()?;
+        engine.set_option("Contempt", "0")?;
+        // Castling is spelt as the position needs, here as in every other command.
+        engine.set_option("UCI_Chess960", "false")?;
+        if let Some(lines) = self.lines {
+            engine.set_option("MultiPV", &lines.to_string())?;
+        }
+        Ok(engine)
+    }
+
+    /// Gives the engine the position that `moves` lead to.
+    pub fn set_up(
+        &self,
+        engine: &mut Engine,
+        (mut start, mut moves): (Position, Vec<chess::Move>),
+    ) -> Result<Analysis> {
+        if self.threat {
+            let position = start.after_line(&std::mem::take(&mut moves));
+            let in_check =
+                || format!("{} is in check, so the threat is to the king", name(position.turn()));
+            start = position.after_passing().with_context(in_check)?;
+        }
+        engine.set_game(&start.chess(), &start.unpack_line(&moves))?;
+        let position = start.after_line(&moves);
+        let (mover, shows_chances) = (position.turn(), engine.shows_chances());
+        let time = self.all.then_some(Duration::from_secs(1));
+        Ok(Analysis {
+            tried: self.tried.as_deref().map(|text| read_move(&position, text)).transpose()?,
+            view: View {
+                mover,
+                side: if self.white { Color::White } else { mover },
+                shows_chances,
+            },
+            limits: self.limits.or(Limits { time, ..Limits::new() }),
+            is_threat: self.threat,
+            position,
+        })
+    }
 }
 
 /// With or without its number.
@@ -97,54 +160,38 @@ fn read_move(position: &Position, text: &str) -> Result<Move> {
 }
 
 impl Analysis {
-    /// Searches until a limit, Ctrl-C or a failure of `show`.
-    fn search(&mut self, mut show: impl FnMut(&Report) -> io::Result<()>) -> Result<Report> {
-        let (handle, mut shown) = (Handle(stop_on_interrupt()?), Ok(()));
+    /// Searches until a limit, the handle or a failure of `show` ends that.
+    pub fn search(
+        &self,
+        engine: &mut Engine,
+        handle: &Handle,
+        mut show: impl FnMut(&Report) -> io::Result<()>,
+    ) -> Result<Report> {
+        let mut shown = Ok(());
         let watch = |report: &Report| {
             if let Err(error) = show(report) {
                 shown = Err(error);
                 handle.stop();
             }
         };
-        let search = self.engine.think(self.limits).handle(&handle).on_progress(watch);
+        let search = engine.think(self.limits).handle(handle).on_progress(watch);
         let report = match self.tried {
             Some(mv) => search.analyse_beside(mv)?,
             None => search.play(),
         };
-        report.faults.iter().for_each(|fault| note(format_args!("warning: {fault}")));
         Ok(shown.map(|()| report)?)
     }
 
-    fn write_table(mut self, out: &mut dyn Write) -> Result<()> {
-        let (position, view) = (&self.position, self.view);
-        let (mover, side) = (name(view.mover), name(view.side));
-        writeln!(out, "{}\n\n{}", Diagram::of(position), position.fen())?;
-        if position.count_moves() == 0 {
-            let ending = if position.in_check() { "checkmated" } else { "stalemated" };
-            let verb = if self.is_threat { "would be" } else { "is" };
-            return Ok(writeln!(out, "{mover} {verb} {ending}.")?);
-        }
-        let (turn, result) = match self.is_threat {
-            true => (format!("If it were {mover}'s turn"), "Threat"),
-            false => (format!("{mover} to move"), "Best move"),
-        };
-        writeln!(out, "{turn}. Scores are in pawns, for {side}.\n\n{}", view.heading())?;
-        let report = self.search(|report| view.write_rows(out, report))?;
-        let best = report.best();
-        writeln!(out, "\n{result}: {} ({})", best.san()[0], view.shown_score(best))?;
-        if let Some(tried) = &report.tried {
-            writeln!(out, "{}", view.verdict(tried, best))?;
-        }
-        Ok(())
+    /// Why there is nothing to search, if there is no legal move.
+    pub fn ending(&self) -> Option<String> {
+        let ending = if self.position.in_check() { "checkmated" } else { "stalemated" };
+        let verb = if self.is_threat { "would be" } else { "is" };
+        let mover = name(self.view.mover);
+        (self.position.count_moves() == 0).then(|| format!("{mover} {verb} {ending}."))
     }
 
-    fn write_json(mut self, out: &mut dyn Write) -> Result<()> {
-        let (mut batches, view) = (Vec::new(), self.view);
-        let report = self.search(|report| {
-            batches.push(view.json_rows(report));
-            Ok(())
-        })?;
-        let best = report.best();
+    pub fn json(&self, report: &Report) -> Value {
+        let (best, view) = (report.best(), self.view);
         let mut analysis = json!({
             "fen": self.position.fen(),
             "best_move": best.uci().first(),
@@ -153,8 +200,7 @@ impl Analysis {
             "score_for": name(view.side).to_lowercase(),
             "depth": best.depth,
             "nodes": report.nodes,
-            "lines": batches.last().unwrap_or(&Vec::new()),
-            "iterations": batches.concat(),
+            "lines": if self.ending().is_some() { Vec::new() } else { view.json_rows(report) },
         });
         view.add_chances(&mut analysis, best);
         if let Some(tried) = &report.tried {
@@ -163,6 +209,6 @@ impl Analysis {
         if self.is_threat {
             analysis["threat"] = view.move_json(best);
         }
-        Ok(writeln!(out, "{analysis:#}")?)
+        analysis
     }
 }

@@ -1,13 +1,23 @@
 //! `derakht calibrate`
 
-use std::{io::Write, path::PathBuf, sync::Arc};
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Result, ensure};
 
-use super::{common::load_network, game_files::GameFiles, progress::note};
+use super::{
+    common::{ForceArgs, load_network},
+    game_files::GameFiles,
+    progress::note,
+};
 use crate::{
-    eval::nnue::Network,
-    training::calibration::{Results, SOURCE, to_source},
+    files::refuse_name_of_text,
+    training::{
+        calibration::{Results, loss_of_model, to_source},
+        replacing::loss_of_network,
+    },
 };
 
 /// Fit what scores mean as chances of winning, and store that in a network
@@ -22,18 +32,27 @@ pub struct Args {
     /// Where to write the network or the source [default: standard output]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceArgs,
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let network = args.from.as_deref().map(load_network).transpose()?;
-    let kind = if network.is_some() { Network::FILE } else { SOURCE };
-    let file = args.out.as_deref().map(|path| args.games.output(path, kind)).transpose()?;
+    if network.is_some() {
+        args.out.as_deref().map(refuse_name_of_text).transpose()?;
+    }
+    let loss = |old: &Path| match &network {
+        Some(new) => loss_of_network(old, new.experience.positions, Some(new)),
+        None => loss_of_model(old),
+    };
+    let output = |path| args.force.output(path, &args.games.files, loss);
+    let file = args.out.as_deref().map(output).transpose()?;
     let mut results = Results::default();
     args.games.for_each_game(|game| results.add_game(game))?;
     ensure!(results.positions() > 0, "the files hold no trainable position");
     let model = results.fit();
     note(format!("Fitted {} positions: {model:.1?}.", results.positions()));
-    let bytes = match network.map(Arc::unwrap_or_clone) {
+    let bytes = match network.as_deref().cloned() {
         Some(mut network) => {
             network.experience.win_model = model;
             network.to_bytes()

@@ -8,16 +8,14 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use same_file::Handle;
 
+pub use super::signals::{stop_on_interrupt, stop_then_exit_on_interrupt};
 use crate::{
     chess::{Castling, Move, Position},
     engine::{MAX_THREADS, Settings},
     eval::{Evaluation, nnue::Network},
-    files::{STANDARD_INPUT, pgn},
-    search::{STACK_BYTES, Signals},
+    files::{Loss, Output, STANDARD_INPUT, pgn},
+    search::STACK_BYTES,
 };
-
-/// What shells report for a process that Ctrl-C ended.
-const INTERRUPTED: i32 = 130;
 
 #[derive(clap::Args)]
 pub struct EvaluationArgs {
@@ -56,40 +54,30 @@ pub struct ThreadArgs {
 }
 
 impl ThreadArgs {
+    pub fn given(&self) -> Option<u16> {
+        self.threads
+    }
+
     pub fn count(&self) -> usize {
+        self.count_of_jobs(1)
+    }
+
+    /// For jobs that each start this many threads of their own.
+    fn count_of_jobs(&self, threads_each: usize) -> usize {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        self.threads.map_or_else(cores, usize::from)
+        self.threads.map_or_else(|| (cores() / threads_each.max(1)).max(1), usize::from)
     }
 
     pub fn pool(&self) -> Result<rayon::ThreadPool> {
+        self.pool_for_jobs(1)
+    }
+
+    pub fn pool_for_jobs(&self, threads_each: usize) -> Result<rayon::ThreadPool> {
         (rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES))
-            .num_threads(self.count())
+            .num_threads(self.count_of_jobs(threads_each))
             .build()
             .context("cannot start the threads")
     }
-}
-
-/// Signals that Ctrl-C stops, in place of ending the process.
-pub fn stop_on_interrupt() -> Result<Arc<Signals>> {
-    let signals = Arc::new(Signals::default());
-    let handled = signals.clone();
-    ctrlc::set_handler(move || handled.stop()).context("cannot catch Ctrl-C")?;
-    Ok(signals)
-}
-
-/// For work that may be slow to notice the first Ctrl-C. The second ends the process.
-pub fn stop_then_exit_on_interrupt(on_stop: fn()) -> Result<Arc<Signals>> {
-    let signals = Arc::new(Signals::default());
-    let handled = signals.clone();
-    let handle = move || {
-        if handled.is_stopped() {
-            std::process::exit(INTERRUPTED);
-        }
-        handled.stop();
-        on_stop();
-    };
-    ctrlc::set_handler(handle).context("cannot catch Ctrl-C")?;
-    Ok(signals)
 }
 
 /// The name that an argument's value has on the command line.
@@ -109,8 +97,43 @@ pub fn read_moves(start: &Position, text: &str) -> Result<Vec<Move>> {
     pgn::read_moves(start, text).map_err(anyhow::Error::msg)
 }
 
+#[derive(clap::Args)]
+pub struct ForceArgs {
+    /// Replace a file even if it cannot be made again
+    #[arg(long)]
+    pub force: bool,
+}
+
+impl ForceArgs {
+    /// Not even `--force` lets it replace one of the `inputs`.
+    pub fn output<'a>(
+        &self,
+        path: &Path,
+        inputs: &[PathBuf],
+        loss: impl Loss + 'a,
+    ) -> Result<Output<'a>> {
+        refuse_input_as_output(inputs, path)?;
+        Ok(Output::new(path, self.force, loss)?)
+    }
+}
+
+/// Each is a flag and its value.
+pub fn refuse_one_file(
+    (first_flag, first): (&str, &Option<PathBuf>),
+    (second_flag, second): (&str, &Option<PathBuf>),
+) -> Result<()> {
+    if let (Some(first), Some(second)) = (first, second) {
+        ensure!(
+            std::path::absolute(first)? != std::path::absolute(second)?,
+            "{first_flag} and {second_flag} name one file"
+        );
+    }
+    Ok(())
+}
+
 /// By any name, link or redirection.
 pub fn refuse_input_as_output(inputs: &[PathBuf], output: &Path) -> Result<()> {
+    ensure!(output != STANDARD_INPUT, "an output must be a file, not -");
     // To open a named pipe would take its writer.
     let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
     let input = |path: &PathBuf| match path == STANDARD_INPUT {

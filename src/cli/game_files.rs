@@ -9,12 +9,9 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use super::{
-    common::refuse_input_as_output,
-    progress::{Progress, note},
-};
+use super::progress::{Progress, note};
 use crate::{
-    files::{Kind, Output},
+    files::refuse_name_of_text,
     training::games::{Count, GameReader, GameWriter, ScoredGame},
 };
 
@@ -22,10 +19,11 @@ use crate::{
 pub struct GameFiles {
     /// Games in viriformat, as `selfplay` writes them
     #[arg(value_name = "FILE", required = true)]
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
 }
 
 pub fn open_for_appending(path: &Path, visit: impl FnMut(&ScoredGame)) -> Result<GameWriter> {
+    refuse_name_of_text(path)?;
     let writer = GameWriter::open(path, visit)?;
     if writer.torn_bytes > 0 {
         note(format!("Cut off an unfinished game of {} bytes.", writer.torn_bytes));
@@ -69,12 +67,6 @@ impl Collection {
 }
 
 impl GameFiles {
-    /// A file to write to, unless that would overwrite one of these.
-    pub fn output(&self, path: &Path, kind: Kind) -> Result<Output> {
-        refuse_input_as_output(&self.files, path)?;
-        Ok(Output::new(path, kind)?)
-    }
-
     pub fn for_each_game(&self, mut visit: impl FnMut(&ScoredGame)) -> Result<()> {
         let cannot_read = |path: &PathBuf| format!("cannot read {}", path.display());
         let length = |path: &PathBuf| Ok(path.metadata().with_context(|| cannot_read(path))?.len());

@@ -18,7 +18,7 @@ use crate::training::import::{Importer, Unusable};
     after_help = "Example:\n  derakht import match.pgn more.pgn.bz2 --out games.vf --player Derakht"
 )]
 pub struct Args {
-    /// Games in PGN, plain or in gz, bz2, zst or tar; `-` is standard input
+    /// Games in PGN, plain or in zip, gz, bz2, zst or tar; `-` is standard input
     #[arg(value_name = "PGN", required = true)]
     files: Vec<PathBuf>,
     /// The viriformat file to create or append to

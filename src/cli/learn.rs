@@ -11,7 +11,7 @@ use anyhow::Result;
 use clap::value_parser;
 
 use super::{
-    common::{ThreadArgs, load_network, stop_then_exit_on_interrupt},
+    common::{ForceArgs, ThreadArgs, load_network, stop_then_exit_on_interrupt},
     progress::{Progress, note, shown_loss},
 };
 use crate::training::learn::{Observer, Plan, Round, learn};
@@ -35,6 +35,8 @@ pub struct Args {
     #[arg(long, value_name = "NET")]
     from: Option<PathBuf>,
     #[command(flatten)]
+    force: ForceArgs,
+    #[command(flatten)]
     threads: ThreadArgs,
 }
 
@@ -46,7 +48,12 @@ fn hours(text: &str) -> Result<Duration, &'static str> {
 
 pub fn run(args: &Args, out: &mut (dyn Write + Send)) -> Result<()> {
     let from = args.from.as_deref().map(load_network).transpose()?;
-    let plan = Plan { from, round_positions: args.round, duration: args.hours };
+    let plan = Plan {
+        from,
+        round_positions: args.round,
+        duration: args.hours,
+        is_forced: args.force.force,
+    };
     let (pool, signals) = (args.threads.pool()?, stop_then_exit_on_interrupt(announce_finish)?);
     let report = Report { out: Mutex::new(out), progress: Mutex::new(None) };
     let champion = learn(&args.folder, &plan, (&pool, &signals), &report)?;
@@ -91,7 +98,7 @@ impl Observer for Report<'_> {
     }
 
     fn round(&self, number: usize, round: &Round) {
-        let Round { fresh, positions, losses, tally, is_promoted } = round;
+        let Round { fresh, positions, losses, tally, against_start, is_promoted } = round;
         let ([before, after], elo) = (losses.map(shown_loss), tally.elo());
         let (games, verdict) =
             (2 * tally.pair_count(), if *is_promoted { "promoted" } else { "rejected" });
@@ -102,5 +109,8 @@ impl Observer for Report<'_> {
             "Round {number}: {fresh} new of {positions} positions, held-out loss {before} to {after}, \
              Elo {elo} in {games} games, {verdict}"
         );
+        if let pairs @ 1.. = against_start.pair_count() {
+            note(format!("Against the start: Elo {} in {} games.", against_start.elo(), 2 * pairs));
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! The command line: one file for each subcommand.
 
 mod analyse;
+mod analyse_all;
 mod analyse_report;
 mod bench;
 mod calibrate;
@@ -12,6 +13,7 @@ mod game_files;
 mod import;
 mod learn;
 mod matches;
+mod parallel;
 mod perft;
 mod pgn_files;
 mod position_args;
@@ -22,6 +24,7 @@ mod review_results;
 mod salvage;
 mod search_args;
 mod selfplay;
+mod signals;
 mod suite;
 mod suite_report;
 mod train;
@@ -29,7 +32,11 @@ mod tree;
 mod tune;
 mod unread;
 
-use std::{ffi::OsString, io, process::ExitCode};
+use std::{
+    ffi::OsString,
+    io::{self, IsTerminal, Write},
+    process::ExitCode,
+};
 
 use clap::{Parser, Subcommand};
 
@@ -38,6 +45,12 @@ use crate::{
     eval::nnue::{self, Network},
     uci,
 };
+
+const GREETING: &str = concat!(
+    "Derakht ",
+    env!("CARGO_PKG_VERSION"),
+    ", a UCI chess engine for a GUI. Type `help` for its commands, or run `derakht --help` for its tools."
+);
 
 /// A UCI chess engine. Run it with no arguments, or add it to a chess GUI.
 #[derive(Parser)]
@@ -75,9 +88,7 @@ enum Command {
 pub fn run() -> ExitCode {
     let result = match uci_script() {
         Some(script) => speak_uci(io::Cursor::new(script)),
-        None => {
-            Cli::parse().command.map_or_else(|| speak_uci(io::BufReader::new(io::stdin())), execute)
-        }
+        None => Cli::parse().command.map_or_else(converse, execute),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,
@@ -90,6 +101,7 @@ pub fn run() -> ExitCode {
 }
 
 fn execute(command: Command) -> anyhow::Result<()> {
+    signals::survive_file_size_limit();
     let out = &mut io::stdout();
     match command {
         Command::Analyse(args) => analyse::run(&args, out),
@@ -110,7 +122,6 @@ fn execute(command: Command) -> anyhow::Result<()> {
         Command::Calibrate(args) => calibrate::run(&args, out),
         #[cfg(feature = "spsa")]
         Command::Spsa => {
-            use io::Write;
             Ok(crate::engine::spsa::inputs().try_for_each(|line| writeln!(out, "{line}"))?)
         }
     }
@@ -122,6 +133,14 @@ fn uci_script() -> Option<Vec<u8>> {
     let first = arguments.first()?;
     let is_subcommand = std::str::from_utf8(first).is_ok_and(Command::has_subcommand);
     (!is_subcommand && uci::is_command(first)).then(|| arguments.join(&b'\n'))
+}
+
+/// A GUI gets nothing that it has not asked for, but a person needs a hint.
+fn converse() -> anyhow::Result<()> {
+    if io::stdin().is_terminal() && io::stdout().is_terminal() {
+        writeln!(io::stdout(), "{GREETING}")?;
+    }
+    speak_uci(io::BufReader::new(io::stdin()))
 }
 
 fn speak_uci(input: impl io::BufRead + Send + 'static) -> anyhow::Result<()> {

@@ -4,6 +4,7 @@ use std::{
     collections::BTreeSet,
     ops::ControlFlow::{self, Break, Continue},
     path::{Path, PathBuf},
+    sync::mpsc,
 };
 
 use anyhow::{Result, ensure};
@@ -41,11 +42,15 @@ impl<'a> PgnFiles<'a> {
         progress: &Progress,
         mut visit: impl FnMut(&'a Path, Entry) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
+        let (listener, warnings) = mpsc::channel();
         for path in self.paths {
             let read = for_each_entry(path, |entry| {
-                let mut report = |fault: String| progress.suspend(|| self.unread.add(fault));
+                let report = |unread: &mut Unread, fault| progress.suspend(|| unread.add(fault));
                 if entry.is_position() {
-                    report(format!("{} holds positions, not games", path.display()));
+                    report(
+                        &mut self.unread,
+                        format!("{} holds positions, not games", path.display()),
+                    );
                     return Break(Ok(()));
                 }
                 let names = entry.sound_tags().into_iter();
@@ -56,10 +61,14 @@ impl<'a> PgnFiles<'a> {
                     }
                 }
                 self.games = self.games.max(entry.number);
-                match visit(path, entry).map_err(anyhow::Error::downcast::<Unreadable>) {
+                let visited = visit(path, entry.warning(&listener));
+                for warning in warnings.try_iter() {
+                    progress.suspend(|| self.unread.warn(path, warning));
+                }
+                match visited.map_err(anyhow::Error::downcast::<Unreadable>) {
                     Ok(flow) => flow.map_break(Ok),
                     Err(Ok(fault)) => {
-                        report(format!("{}: {fault}", path.display()));
+                        report(&mut self.unread, format!("{}: {fault}", path.display()));
                         Continue(())
                     }
                     Err(Err(error)) => Break(Err(error)),

@@ -1,4 +1,4 @@
-//! A position on the command line: a FEN or a place in a file, and moves from there.
+//! A position on the command line: a FEN, the start or a place in a file, and moves from there.
 
 use std::{
     ops::ControlFlow::{Break, Continue},
@@ -8,7 +8,10 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use clap::value_parser;
 
-use super::common::{read_moves, read_position};
+use super::{
+    common::{read_moves, read_position},
+    progress::note,
+};
 use crate::{
     chess::{Move, Position},
     files::{STANDARD_INPUT, for_each_entry, pgn},
@@ -16,7 +19,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct PositionArgs {
-    /// A FEN, quoted or not, or a file of games or positions [default: the start position]
+    /// A FEN, quoted or not, moves from the start, or a file of games or positions [default: the start position]
     #[arg(value_name = "FEN_OR_FILE")]
     words: Vec<PathBuf>,
     /// Which game or position of the file to take [default: 1]
@@ -43,28 +46,56 @@ fn move_number(text: &str) -> Result<String, &'static str> {
 impl PositionArgs {
     /// A start, and the moves from it to the position, which count towards a repetition.
     pub fn read(&self) -> Result<(Position, Vec<Move>)> {
-        let (start, mut moves) = match &self.words[..] {
-            [path] if is_file_name(path) => self.history(&self.find_game(path)?)?,
-            words => {
-                ensure!(self.game.is_none() && self.at.is_none(), "--game and --at need a file");
-                let words: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
-                (read_position(&words.join(" "))?, Vec::new())
-            }
-        };
+        if let Ok(path) = self.file() {
+            return self.in_game(&self.find_game(path)?);
+        }
+        ensure!(self.game.is_none() && self.at.is_none(), "--game and --at need a file");
+        self.play_on(read_words(&self.text())?)
+    }
+
+    /// As [`Self::read`], in one of the file's games.
+    pub fn in_game(&self, game: &pgn::Game) -> Result<(Position, Vec<Move>)> {
+        self.play_on(self.history(game)?)
+    }
+
+    /// A name that is not found is still a file's if it has an extension, unless it reads as moves.
+    pub fn file(&self) -> Result<&Path> {
+        let is_misspelt = |word: &Path| word.extension().is_some() && !is_like_moves(&self.text());
+        match &self.words[..] {
+            [word] if word == STANDARD_INPUT => Ok(word),
+            [word] if word != "startpos" && (word.exists() || is_misspelt(word)) => Ok(word),
+            _ => bail!("--all needs a file"),
+        }
+    }
+
+    fn text(&self) -> String {
+        self.words.iter().map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ")
+    }
+
+    fn play_on(&self, (start, mut moves): (Position, Vec<Move>)) -> Result<(Position, Vec<Move>)> {
         moves.extend(read_moves(&start.after_line(&moves), &self.moves.join(" "))?);
         Ok((start, moves))
     }
 
     fn find_game(&self, path: &Path) -> Result<pgn::Game> {
-        let (wanted, mut count) = (self.game.unwrap_or(1), 0);
-        let found = for_each_entry(path, |entry| {
+        let (wanted, mut count, mut found) = (self.game.unwrap_or(1), 0, None);
+        // Unless one was chosen, it must not go unsaid that there are others.
+        let last = self.game.unwrap_or(2);
+        let _ = for_each_entry(path, |entry| {
             count = entry.number;
-            if count == wanted { Break(entry) } else { Continue(()) }
+            if count == wanted {
+                found = Some(entry);
+            }
+            if count == last { Break(()) } else { Continue(()) }
         })?;
-        match found {
-            Break(entry) => entry.read().with_context(|| path.display().to_string()),
-            Continue(()) => bail!("{} has no game {wanted}: it holds {count}", path.display()),
+        let name = path.display();
+        if count > wanted {
+            note(format_args!(
+                "This is the first of several in {name}: --game N takes another, and analyse --all each."
+            ));
         }
+        let lacking = || format!("{name} has no game {wanted}: it holds {count}");
+        super::unread::read_entry(path, found.with_context(lacking)?)
     }
 
     fn history(&self, game: &pgn::Game) -> Result<(Position, Vec<Move>)> {
@@ -84,7 +115,21 @@ impl PositionArgs {
     }
 }
 
-/// No FEN has a full stop.
-fn is_file_name(word: &Path) -> bool {
-    word == STANDARD_INPUT || word != "startpos" && (word.exists() || word.extension().is_some())
+/// `1.e4` is a move, and `1.pgn` is not.
+fn is_like_moves(text: &str) -> bool {
+    text.contains(' ') && text.starts_with("1.") || read_words(text).is_ok()
+}
+
+/// A FEN or `startpos`, and moves as UCI gives them after it; or moves alone.
+fn read_words(text: &str) -> Result<(Position, Vec<Move>)> {
+    let (first, rest) = text.trim().split_once(' ').unwrap_or((text, ""));
+    let (fen, moves) = match text.split_once(" moves ") {
+        Some(parts) => parts,
+        None if first == "startpos" => (first, rest),
+        None if first.contains('/') => (text, ""),
+        None => ("", text),
+    };
+    let start = read_position(fen)?;
+    let moves = read_moves(&start, moves)?;
+    Ok((start, moves))
 }

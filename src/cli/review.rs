@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use shakmaty::Color;
 
 use super::{
-    common::{ThreadArgs, refuse_input_as_output, stop_then_exit_on_interrupt},
+    common::{ForceArgs, ThreadArgs, refuse_one_file, stop_then_exit_on_interrupt},
     game_choice::GameChoice,
     pgn_files::PgnFiles,
     progress::{Progress, note},
@@ -22,7 +22,7 @@ use super::{
 };
 use crate::{
     Engine, Handle, Limits, Report,
-    files::{Kind, Output, STANDARD_INPUT, pgn},
+    files::{Entry, Loss, Output, STANDARD_INPUT, always_a_loss, for_each_entry, pgn},
     review::{self, Reviewer},
 };
 
@@ -38,7 +38,7 @@ const MOST_MEBIBYTES: u64 = 64;
     times as much.\n\nExample:\n  derakht review my.pgn --player carlsen --out notes.pgn --html review.html"
 )]
 pub struct Args {
-    /// Games in PGN, plain or in gz, bz2, zst or tar; `-` is standard input
+    /// Games in PGN, plain or in zip, gz, bz2, zst or tar; `-` is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -51,6 +51,8 @@ pub struct Args {
     /// Write a page to step through in a browser
     #[arg(long, value_name = "PAGE")]
     html: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceArgs,
     /// Print JSON instead of the tables
     #[arg(long)]
     json: bool,
@@ -62,19 +64,14 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let mut files = PgnFiles::new(&args.files)?;
-    let (notes, page) =
-        (args.output(&args.out, review::PGN)?, args.output(&args.html, review::PAGE)?);
-    if let (Some(notes), Some(page)) = (&args.out, &args.html) {
-        ensure!(
-            std::path::absolute(notes)? != std::path::absolute(page)?,
-            "--out and --html name one file"
-        );
-    }
-    let mut results = Results::begin(Printer::new(out, args.json), notes.as_ref(), page.as_ref())?;
-    let reviewed = review_all(args, &mut files, &mut results);
-    // Whatever ended the run, the games that were finished are kept.
-    let count = results.finish(files.unread.count)?;
-    reviewed.and(files.check())?;
+    let handle = Handle(stop_then_exit_on_interrupt(|| ())?);
+    let notes = args.output(&args.out, always_a_loss)?;
+    let page = args.output(&args.html, review::loss_of_page)?;
+    refuse_one_file(("--out", &args.out), ("--html", &args.html))?;
+    let mut results = Results::begin(Printer::new(out, args.json), notes, page)?;
+    let reviewed = review_all(args, &handle, &mut files, &mut results);
+    let count = results.count;
+    reviewed.and(results.finish(files.unread.count)).and(files.check())?;
     args.choice.check_numbers(files.games)?;
     match &args.choice.player {
         Some(name) if count == 0 => bail!(args.choice.lack_of_player(name, &files)),
@@ -83,11 +80,32 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
 }
 
 impl Args {
-    fn output(&self, path: &Option<PathBuf>, kind: Kind) -> Result<Option<Output>> {
-        let Some(path) = path else { return Ok(None) };
-        ensure!(path != STANDARD_INPUT, "an output must be a file, not -");
-        refuse_input_as_output(&self.files, path)?;
-        Ok(Some(Output::new(path, kind)?))
+    fn output(
+        &self,
+        path: &Option<PathBuf>,
+        loss: impl Loss + 'static,
+    ) -> Result<Option<Output<'static>>> {
+        path.as_deref().map(|path| self.force.output(path, &self.files, loss)).transpose()
+    }
+
+    /// A pipe does not say which file it comes from. So if there is one, an output that holds the
+    /// `first` game to be reviewed is taken for an input.
+    fn refuse_piped_input_as_output(&self, first: &pgn::Game) -> Result<()> {
+        let has_pipe = self.files.iter().any(|path| path == STANDARD_INPUT || !path.is_file());
+        let is_first = |entry: Entry| {
+            entry.sound_tags() == Some(&first.tags)
+                && entry.read().is_ok_and(|game| game.main_line == first.main_line)
+        };
+        for path in [&self.out, &self.html].into_iter().flatten().filter(|_| has_pipe) {
+            let found =
+                for_each_entry(path, |it| if is_first(it) { Break(()) } else { Continue(()) });
+            ensure!(
+                !matches!(found, Ok(Break(()))),
+                "{} holds a game that is being read, and would be overwritten",
+                path.display()
+            );
+        }
+        Ok(())
     }
 
     fn engine(&self, limits: Limits) -> Result<Mutex<Engine>> {
@@ -102,7 +120,12 @@ impl Args {
 }
 
 /// Takes a game for each thread at a time, so that memory does not grow with the files.
-fn review_all(args: &Args, files: &mut PgnFiles, results: &mut Results) -> Result<()> {
+fn review_all(
+    args: &Args,
+    handle: &Handle,
+    files: &mut PgnFiles,
+    results: &mut Results,
+) -> Result<()> {
     let (pool, limits) = (args.threads.pool()?, args.limits.or(Limits::new().nodes(DEFAULT_NODES)));
     let (threads, progress) = (pool.current_num_threads(), Progress::open_ended("searches"));
     let on_search = |report: &Report| {
@@ -112,11 +135,14 @@ fn review_all(args: &Args, files: &mut PgnFiles, results: &mut Results) -> Resul
     let reviewer = Reviewer {
         engines: (0..threads).map(|_| args.engine(limits)).collect::<Result<_>>()?,
         limits,
-        handle: &Handle(stop_then_exit_on_interrupt(|| ())?),
+        handle,
         on_search: &on_search,
     };
     let mut review_batch = |batch: Vec<(Source, pgn::Game)>| {
-        let Some((first, _)) = batch.first() else { return Ok(()) };
+        let Some((first, game)) = batch.first() else { return Ok(()) };
+        if results.count == 0 && args.force.force {
+            args.refuse_piped_input_as_output(game)?;
+        }
         progress.remark(format!(", at game {}", first.number));
         let review = |(source, game)| Some((source, reviewer.review(game)?));
         let reviews: Vec<_> = pool.install(|| batch.into_par_iter().map(review).collect());
@@ -126,10 +152,7 @@ fn review_all(args: &Args, files: &mut PgnFiles, results: &mut Results) -> Resul
         })
     };
     let check_interrupt = || {
-        ensure!(
-            !reviewer.handle.is_stopped(),
-            "interrupted; the games that were finished are kept"
-        );
+        ensure!(!handle.is_stopped(), "interrupted; the games that were finished are kept");
         Ok(())
     };
     let mut batch = Vec::new();

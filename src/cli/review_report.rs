@@ -12,7 +12,7 @@ use super::search_args::score_json;
 use crate::{
     chess::{Move, Position},
     review::{Judgement, Review, Summary, Verdict},
-    text::printable,
+    text::{escaped_json, printable},
 };
 
 const SIDES: [Color; 2] = [Color::White, Color::Black];
@@ -39,7 +39,11 @@ impl<'a> Printer<'a> {
         let is_first = std::mem::take(&mut self.is_first);
         if self.is_json {
             let before = if is_first { "{\"games\": [\n" } else { ",\n" };
-            return self.out.write_all(format!("{before}{}", game_json(source, review)).as_bytes());
+            return write!(
+                self.out,
+                "{before}{}",
+                escaped_json(&game_json(source, review).to_string())
+            );
         }
         writeln!(self.out, "{}", if is_first { "Scores are in pawns, for White.\n" } else { "" })?;
         write_tables(self.out, source, review)
@@ -71,12 +75,13 @@ fn write_tables(out: &mut dyn Write, source: Source, review: &Review) -> io::Res
 fn fault_row(verdict: &Verdict) -> Option<[String; 6]> {
     let mark = verdict.judgement().map_or("", Judgement::mark);
     let refutation = verdict.refutation().iter().copied().take(SHOWN_PLIES).collect::<Vec<_>>();
+    let [best, played] = verdict.compared_scores();
     Some([
         format!("{} {}{mark}", verdict.before.move_number(), verdict.san),
         verdict.fault()?,
-        verdict.score_after().in_pawns(),
+        played.in_pawns(),
         verdict.best_san()?,
-        verdict.best_score.for_white(verdict.mover()).in_pawns(),
+        best.in_pawns(),
         verdict.after.numbered_san(&refutation),
     ])
 }
@@ -131,6 +136,7 @@ fn move_json(verdict: &Verdict) -> Value {
     let sans = |start: &Position, moves: &[Move]| -> Value {
         start.along(moves).map(|(position, mv)| position.san(mv)).collect()
     };
+    let [best, played] = verdict.compared_scores();
     json!({
         "number": before.fullmoves(),
         "side": verdict.mover().to_string(),
@@ -140,7 +146,8 @@ fn move_json(verdict: &Verdict) -> Value {
         "score": score_json(verdict.score_after()),
         "win_chance": rounded(verdict.win_chance()),
         "best": verdict.best_san(),
-        "best_score": score_json(verdict.best_score.for_white(verdict.mover())),
+        "best_score": score_json(best),
+        "played_score": score_json(played),
         "loss": rounded(verdict.loss()),
         "judgement": verdict.judgement().map(Judgement::name),
         "missed_mate": verdict.missed_mate(),

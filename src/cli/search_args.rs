@@ -78,7 +78,11 @@ pub struct ClientArgs {
 
 impl ClientArgs {
     pub fn start(&self, path: &Path, interrupt: Arc<Signals>) -> Result<Client, ClientError> {
-        Client::start(path, Duration::from_secs(self.timeout.into()), interrupt)
+        Client::start(path, self.patience(), interrupt)
+    }
+
+    pub fn patience(&self) -> Duration {
+        Duration::from_secs(self.timeout.into())
     }
 }
 

@@ -1,20 +1,12 @@
 //! `derakht suite`
 
-use std::{
-    collections::BTreeMap,
-    io::Write,
-    path::PathBuf,
-    sync::{
-        atomic::{AtomicUsize, Ordering::Relaxed},
-        mpsc,
-    },
-    time::Duration,
-};
+use std::{io::Write, path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result};
 
 use super::{
     common::{ThreadArgs, stop_on_interrupt},
+    parallel::in_order,
     progress::Progress,
     search_args::{ClientArgs, LimitArgs, OptionArgs},
     suite_report,
@@ -23,7 +15,8 @@ use super::{
 use crate::{
     Handle, Limits,
     files::epd,
-    suite::{Answer, Attempt, Problem, Solver, Summary},
+    suite::{Attempt, Problem, Solver, Summary},
+    text::excerpt,
 };
 
 /// Run an EPD test suite, and show how deep each position had to be searched
@@ -78,7 +71,8 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     if !attempts.is_empty() {
         let summary = Summary::new(&attempts, limits.depth);
         if args.json {
-            writeln!(out, "{:#}", suite_report::json(&summary, &attempts, &errors))?;
+            let json = format!("{:#}", suite_report::json(&summary, &attempts, &errors));
+            writeln!(out, "{}", crate::text::escaped_json(&json))?;
         } else {
             suite_report::write_summary(out, &summary)?;
         }
@@ -93,44 +87,23 @@ fn solve_all<'a>(
     limits: Limits,
     mut each: impl FnMut(Attempt<'a>) -> Result<()>,
 ) -> Result<()> {
-    let (handle, next) = (Handle(stop_on_interrupt()?), AtomicUsize::new(0));
-    let (sender, answers) = mpsc::channel::<Result<(usize, Answer)>>();
-    let work = |sender: &mpsc::Sender<_>| -> Result<()> {
-        let mut solver = start_solver(args, &handle)?;
-        while let index = next.fetch_add(1, Relaxed)
-            && let Some(problem) = problems.get(index)
-        {
+    let handle = &Handle(stop_on_interrupt()?);
+    let worker = |_| {
+        let mut solver = start_solver(args, handle)?;
+        Ok(move |problem: &'a Problem| {
             let mate = problem.mate.and_then(|moves| moves.try_into().ok());
-            let answer = (solver.solve(&problem.position, Limits { mate, ..limits }, &handle))
-                .with_context(|| {
-                    format!("the engine failed at {}", crate::text::excerpt(&problem.id))
-                })?;
-            let _ = sender.send(Ok((index, answer)));
-        }
+            let answer = (solver.solve(&problem.position, Limits { mate, ..limits }, handle))
+                .with_context(|| format!("the engine failed at {}", excerpt(&problem.id)))?;
+            anyhow::Ok(Attempt { problem, answer })
+        })
+    };
+    let workers =
+        (0..args.threads.count().min(problems.len())).map(worker).collect::<Result<_>>()?;
+    let feed = |offer: &mut dyn FnMut(_) -> _| {
+        let _ = problems.iter().try_for_each(offer);
         Ok(())
     };
-    std::thread::scope(|scope| {
-        for sender in vec![sender; args.threads.count().min(problems.len())] {
-            scope.spawn(move || work(&sender).map_err(|error| sender.send(Err(error)).is_ok()));
-        }
-        let (mut waiting, mut due) = (BTreeMap::new(), 0);
-        let result = answers.iter().try_for_each(|answer| {
-            waiting.extend([answer?]);
-            while let Some(answer) = waiting.remove(&due) {
-                each(Attempt { problem: &problems[due], answer })?;
-                due += 1;
-            }
-            Ok(())
-        });
-        let was_interrupted = handle.is_stopped();
-        handle.stop();
-        anyhow::ensure!(
-            !was_interrupted,
-            "interrupted after {due} of {} positions",
-            problems.len()
-        );
-        result
-    })
+    in_order(workers, handle, feed, |attempt| each(attempt?))
 }
 
 fn start_solver(args: &Args, handle: &Handle) -> Result<Solver> {

@@ -1,18 +1,25 @@
 //! `derakht train`
 
-use std::{io::Write, path::PathBuf};
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 
 use super::{
-    common::{ThreadArgs, load_network},
+    common::{ForceArgs, ThreadArgs, load_network, refuse_input_as_output},
     game_files::GameFiles,
     progress::{Progress, shown_loss},
 };
 use crate::{
     eval::nnue::{Experience, Inputs, Network, Shape},
-    training::trainer::{Dataset, Epoch, Model, Recipe, Targets, Trainer},
+    files::{Output, always_a_loss, name_aside, refuse_name_of_text},
+    training::{
+        replacing::loss_of_network,
+        trainer::{Dataset, Epoch, Model, Recipe, Targets, Trainer, has_loss_risen},
+    },
 };
 
 const DEFAULT_WIDTH: usize = 256;
@@ -32,6 +39,8 @@ pub struct Args {
     /// The network file, which is replaced whole after each epoch
     #[arg(long, value_name = "NET")]
     out: PathBuf,
+    #[command(flatten)]
+    force: ForceArgs,
     /// Start from this network, or from `embedded`, instead of from random weights
     #[arg(long, value_name = "NET")]
     from: Option<PathBuf>,
@@ -118,7 +127,8 @@ impl Args {
 pub fn run(args: &Args, out: &mut (dyn Write + Send)) -> Result<()> {
     let mut rng = fastrand::Rng::with_seed(args.seed);
     let (model, experience) = args.first_model(&mut rng)?;
-    let file = args.games.output(&args.out, Network::FILE)?;
+    refuse_input_as_output(&args.games.files, &args.out)?;
+    refuse_name_of_text(&args.out)?;
     let (mut data, targets) =
         (Dataset::default(), args.targets(Targets::suiting(experience.positions)));
     args.games.for_each_game(|game| data.add_game(game, targets))?;
@@ -126,13 +136,17 @@ pub fn run(args: &Args, out: &mut (dyn Write + Send)) -> Result<()> {
     ensure!(data.positions() > 0, "the files hold no trainable position");
     ensure!(count > 0, "the files hold so few games that all are held out");
     let recipe = args.recipe(Recipe::suiting(experience.positions, count, 0));
+    let experience = experience.after(if recipe.epochs > 0 { count } else { 0 });
+    let untrained = (recipe.epochs == 0).then(|| model.to_network(experience));
+    let loss = |old: &Path| loss_of_network(old, experience.positions, untrained.as_ref());
+    let file = Output::new(&args.out, args.force.force, loss)?;
+    let replaced = Network::load(&args.out).ok().filter(|_| !args.force.force);
 
     let progress = Progress::new(u64::from(recipe.epochs) * count, "samples");
     // The network matters more than the log, so training goes on if nobody reads it.
     let mut log = |line: String| drop(progress.suspend(|| writeln!(out, "{line}")));
     log(format!("Training on {count} positions, with {} held out.", data.held_out.len()));
     args.threads.pool()?.install(|| {
-        let experience = experience.after(if recipe.epochs > 0 { count } else { 0 });
         let mut trainer = Trainer::new(data, recipe, (model, experience), rng);
         let first = trainer.held_out_loss();
         let (loss, held_out) = (shown_loss(trainer.training_loss()), shown_loss(first));
@@ -154,9 +168,16 @@ pub fn run(args: &Args, out: &mut (dyn Write + Send)) -> Result<()> {
 
         let (mean, worst) = trainer.quantisation_error();
         log(format!("Quantisation error: {mean:.1} on average, {worst:.1} at worst."));
-        warning(first, last).into_iter().for_each(log);
+        warning(first, last).into_iter().for_each(&mut log);
+        let is_sound = mean <= TOLERATED_QUANTISATION_ERROR;
+        // Only now does it show that the new network does not supersede the old one after all.
+        if let Some(old) = replaced.filter(|_| !is_sound || has_loss_risen([first, last])) {
+            let aside = name_aside(&args.out);
+            Output::new(&aside, false, always_a_loss)?.replace(&old.to_bytes())?;
+            log(format!("The network that it replaced is kept as {}.", aside.display()));
+        }
         ensure!(
-            mean <= TOLERATED_QUANTISATION_ERROR,
+            is_sound,
             "{} was written, but rounding has spoilt it: try a lower --learning-rate",
             args.out.display()
         );

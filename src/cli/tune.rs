@@ -5,11 +5,11 @@ use std::{io::Write, path::PathBuf};
 use anyhow::{Result, ensure};
 
 use super::{
-    common::ThreadArgs,
+    common::{ForceArgs, ThreadArgs},
     game_files::GameFiles,
     progress::{Progress, note},
 };
-use crate::training::tuner::{SOURCE, Samples, Tuner};
+use crate::training::tuner::{Samples, Tuner, loss_of_weights};
 
 /// Fit the heuristic's weights to games, and write them as Rust source
 #[derive(clap::Args)]
@@ -20,6 +20,8 @@ pub struct Args {
     /// Where to write the source [default: standard output]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceArgs,
     /// Passes over the games
     #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..))]
     epochs: u32,
@@ -28,7 +30,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
-    let file = args.out.as_deref().map(|path| args.games.output(path, SOURCE)).transpose()?;
+    let output = |path| args.force.output(path, &args.games.files, loss_of_weights);
+    let file = args.out.as_deref().map(output).transpose()?;
     let mut samples = Samples::default();
     args.games.for_each_game(|game| samples.add_game(game))?;
     let count = samples.len();

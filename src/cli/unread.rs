@@ -1,11 +1,11 @@
 //! Parts of files that could not be read: reported as they come, and fatal only at the end.
 
-use std::{fmt::Display, path::Path};
+use std::{fmt::Display, path::Path, sync::mpsc};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::progress::note;
-use crate::files::LineError;
+use crate::files::{Entry, LineError, pgn::Game};
 
 const MOST_SHOWN: usize = 10;
 
@@ -14,11 +14,12 @@ pub struct Unread {
     /// What is counted, as the last message names it.
     parts: &'static str,
     pub count: usize,
+    warnings: usize,
 }
 
 impl Unread {
     pub fn new(parts: &'static str) -> Self {
-        Self { parts, count: 0 }
+        Self { parts, count: 0, warnings: 0 }
     }
 
     /// Fails at once only if nothing could be read.
@@ -43,8 +44,26 @@ impl Unread {
         self.count += 1;
     }
 
+    /// Tells of something that was not understood, but cost no game.
+    pub fn warn(&mut self, path: &Path, fault: impl Display) {
+        match self.warnings {
+            ..MOST_SHOWN => note(format_args!("warning: {}: {fault}", path.display())),
+            MOST_SHOWN => note("More warnings follow, which are not shown."),
+            _ => {}
+        }
+        self.warnings += 1;
+    }
+
     pub fn check(&self) -> Result<()> {
         ensure!(self.count == 0, "{} of the {} could not be read", self.count, self.parts);
         Ok(())
     }
+}
+
+/// Reads the one entry that a command needs, and shows its warnings.
+pub fn read_entry(path: &Path, entry: Entry) -> Result<Game> {
+    let ((listener, warnings), mut unread) = (mpsc::channel(), Unread::new("games"));
+    let game = entry.warning(&listener).read().with_context(|| path.display().to_string())?;
+    warnings.try_iter().for_each(|warning| unread.warn(path, warning));
+    Ok(game)
 }

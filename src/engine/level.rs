@@ -136,7 +136,7 @@ impl Engine {
 
     fn move_at_a_glance(&mut self, request: Request, level: Level) -> Move {
         let glance = Glance::new(level.blindness, self.rng.u64(..));
-        let moves = RootMoves::new(request.game, request.root_moves, None);
+        let moves = RootMoves::new(request.game, request.root_moves);
         let scored = moves.all().map(|mv| (mv, glance.judge(request.game.position(), mv)));
         level.choose(scored, &mut self.rng)
     }

@@ -19,8 +19,8 @@ use crate::{
     chess::{Game, Move, Position},
     eval::{Evaluation, Scale},
     search::{
-        Limits, Observer, OutOfMemory, Outcome, RootMoves, Signals, Stopwatch, Tablebases, Task,
-        Team, Totals, TranspositionTable, trace::Tracer,
+        Budget, Limits, Observer, OutOfMemory, Outcome, RootMoves, Signals, Stopwatch, Tablebases,
+        Task, Team, Totals, TranspositionTable, trace::Tracer,
     },
 };
 
@@ -44,6 +44,14 @@ pub struct Request<'a> {
 }
 
 impl<'a> Request<'a> {
+    /// Whether the work before the search has had its share of the time.
+    fn is_short_of_time(&self) -> bool {
+        let by_clock = self.limits.clock.map(|clock| Budget::new(clock).soft);
+        let mut times = by_clock.into_iter().chain(self.limits.move_time);
+        let is_late = times.any(|time| self.stopwatch.elapsed() > time / 2);
+        self.signals.is_stopped() || is_late && !self.signals.is_pondering()
+    }
+
     /// For any root move, and as many lines as the options say.
     pub fn new(
         game: &'a Game,
@@ -110,6 +118,11 @@ impl Engine {
         }
     }
 
+    /// Makes the choices of a book and a level repeatable.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.rng.seed(seed);
+    }
+
     /// At full strength and without contempt, whatever the options for play say.
     pub fn analyse(&mut self, request: Request, observer: &mut dyn Observer) -> Outcome {
         self.run(request, self.analytic_manner(request), observer)
@@ -170,8 +183,13 @@ impl Engine {
         let threads = if manner.is_full_strength { self.team.threads() } else { 1 };
         let outcome =
             self.with_task(request, manner, |team, task| team.search(threads, task, observer));
-        self.tablebases.take_failure().inspect(|failure| observer.fault(format_args!("{failure}")));
+        self.take_fault().inspect(|failure| observer.fault(format_args!("{failure}")));
         outcome
+    }
+
+    /// What the engine has to do without. Unless it is taken sooner, the next search reports it.
+    pub fn take_fault(&self) -> Option<String> {
+        self.tablebases.take_failure()
     }
 
     fn with_task(
@@ -183,7 +201,9 @@ impl Engine {
         let position = request.game.position();
         let tablebases =
             Some(&self.tablebases).filter(|tables| is_full_strength && tables.reach() > 0);
-        let mut root_moves = RootMoves::new(request.game, request.root_moves, tablebases);
+        let mut root_moves = RootMoves::new(request.game, request.root_moves);
+        tablebases
+            .inspect(|it| root_moves.consult(it, request.game, &|| request.is_short_of_time()));
         chosen.inspect(|&mv| root_moves.choose(mv));
         self.is_fresh = false;
         self.table.next_generation();

@@ -14,7 +14,7 @@ use crate::{
         nnue::{Network, NetworkError},
     },
     search::{MAX_LINES, MAX_TABLEBASE_MEN, OutOfMemory, Tablebases},
-    text::{decode, excerpt},
+    text::{and_more, decode, excerpt},
 };
 
 const TABLE_MEN: i32 = MAX_TABLEBASE_MEN as i32;
@@ -29,10 +29,6 @@ pub enum OptionError {
     Refused { name: &'static str, value: String, cause: Refusal },
     #[error("SyzygyPath: found {found} tablebase files, but could not use {first}{}", and_more(*.others))]
     Tablebases { found: usize, first: String, others: usize },
-}
-
-fn and_more(count: usize) -> String {
-    if count == 0 { String::new() } else { format!(", and {count} more") }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -230,13 +226,13 @@ impl Engine {
         if Some(value) == self.settings.syzygy_path.as_deref() {
             return Ok(None);
         }
-        let (mut tablebases, mut problems) = (Tablebases::default(), Vec::new());
-        let add = |folder: &std::path::PathBuf| tablebases.add_folder(folder, &mut problems);
-        let found = paths::folders(value).iter().map(add).sum();
+        let mut problems = Vec::new();
+        let (mut tablebases, found) = Tablebases::open(&paths::folders(value), &mut problems);
         tablebases.probe_limit = self.tablebases.probe_limit;
         self.tablebases = tablebases;
         // A faulty list is not remembered, so that sending it again after a repair reloads it.
-        self.settings.syzygy_path = problems.is_empty().then(|| value.to_vec());
+        self.settings.syzygy_path =
+            (problems.is_empty() && self.tablebases.is_whole).then(|| value.to_vec());
         match problems.split_first() {
             Some((first, others)) => {
                 Err(OptionError::Tablebases { found, first: first.clone(), others: others.len() })

@@ -7,14 +7,18 @@ use std::fmt;
 use shakmaty::Color;
 
 use crate::{
-    eval::Scale,
-    search::{Score, score},
+    chess::Position,
+    eval::{Scale, fortress},
+    search::{Draw, Line, Score, score},
 };
 
 /// A tablebase win is shown as this many centipawns, less the plies to reach it.
 const TABLEBASE_CENTIPAWNS: i32 = 20_000;
 /// Anything else stays well below that.
 const MOST_CENTIPAWNS: i32 = 15_000;
+
+/// Of the model's wins, for a line that forces a draw. It is chosen to be small, and not fitted.
+const SHARE_AFTER_DRAWN_LINE: f64 = 0.1;
 
 /// A position's value for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,9 +95,22 @@ pub struct Chances {
 }
 
 impl Chances {
-    pub(crate) fn new(score: Score, scale: Scale) -> Self {
-        let [win, loss] =
-            [score, -score].map(|score| (1000.0 * scale.win_chance(score)).round() as u32);
+    /// Of a line from `root`.
+    pub(crate) fn of(line: &Line, root: &Position, scale: Scale) -> Self {
+        let share = |side| match line.draw {
+            Some(Draw::Certain) => 0.0,
+            _ if score::is_decisive(line.score) => 1.0,
+            _ if fortress::holds_against(root, side) => 0.0,
+            Some(Draw::Likely) => SHARE_AFTER_DRAWN_LINE,
+            None => 1.0,
+        };
+        Self::new(line.score, scale, [root.turn(), !root.turn()].map(share))
+    }
+
+    /// Each side keeps a share of the wins that the model gives it.
+    fn new(score: Score, scale: Scale, shares: [f64; 2]) -> Self {
+        let wins = |score, share: f64| (1000.0 * share * scale.win_chance(score)).round() as u32;
+        let (win, loss) = (wins(score, shares[0]), wins(-score, shares[1]));
         Self { win, draw: 1000 - win - loss, loss }
     }
 }
@@ -101,16 +118,13 @@ impl Chances {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        chess::Position,
-        eval::{Evaluation, Material, WinModel},
-    };
+    use crate::eval::{Evaluation, Material, WinModel};
 
     #[test]
     fn a_hundred_centipawns_is_an_even_chance_and_a_draw_is_zero() {
         for scale in Material::all().map(|material| WinModel::default().scale(material)) {
             let score = ReportedScore::Centipawns(100).to_score(scale);
-            assert!((495..=505).contains(&Chances::new(score, scale).win));
+            assert!((495..=505).contains(&Chances::new(score, scale, [1.0; 2]).win));
             assert!(matches!(
                 ReportedScore::new(score, scale),
                 ReportedScore::Centipawns(99..=101)
@@ -124,7 +138,10 @@ mod tests {
         let scale = Evaluation::Heuristic.scale(&Position::default());
         for score in [score::mate_in(5), score::mated_in(4), score::TABLEBASE_WIN] {
             assert_eq!(ReportedScore::new(score, scale).to_score(scale), score);
-            assert_eq!(Chances::new(score.abs(), scale), Chances { win: 1000, draw: 0, loss: 0 });
+            assert_eq!(
+                Chances::new(score.abs(), scale, [1.0; 2]),
+                Chances { win: 1000, draw: 0, loss: 0 }
+            );
         }
     }
 }

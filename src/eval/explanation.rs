@@ -46,7 +46,7 @@ impl fmt::Display for Explanation<'_> {
             write!(f, "\nThe side to move is in check, so a search would use neither value.")?;
         } else if heuristic::hunter(position.board()).is_some() {
             write!(f, "\nIn this ending, a search always uses the heuristic.")?;
-        } else if fortress::holds_against(position.board(), Color::from_white(whole > 0)) {
+        } else if fortress::holds_against(position, Color::from_white(whole > 0)) {
             write!(f, "\nThat side cannot win, so a search would use 0.")?;
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! Static evaluation: the heuristic, the network, and the choice between them.
 
+pub mod desperado;
 mod explanation;
 pub mod fortress;
 pub mod heuristic;
@@ -10,7 +11,7 @@ use std::sync::Arc;
 
 pub use explanation::Explanation;
 use nnue::{Accumulators, Network};
-pub use win_model::{Material, Scale, WinModel};
+pub use win_model::{Material, Scale, WinModel, material};
 
 use crate::chess::{Changes, Position};
 
@@ -72,7 +73,7 @@ impl Evaluator {
             Some(accumulators) if heuristic::hunter(board).is_none() => {
                 let value = accumulators.evaluate(ply, board, turn);
                 let leader = turn ^ (value < 0);
-                if fortress::holds_against(board, leader) { 0 } else { value }
+                if fortress::holds_against(position, leader) { 0 } else { value }
             }
             _ => heuristic::evaluate(position),
         }

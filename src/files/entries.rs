@@ -1,14 +1,14 @@
 //! The games of a PGN file, or the positions of an EPD file, one at a time.
 
-use std::{ops::ControlFlow, path::Path};
+use std::{ops::ControlFlow, path::Path, sync::mpsc::Sender};
 
 use super::{
     Line, LineError, ReadError,
     epd::{self, Record},
     open::open,
-    pgn::{Game, GameText, Splitter, Tags},
+    pgn::{Game, GameText, Splitter, Tags, is_title},
 };
-use crate::{chess::Position, text::excerpt};
+use crate::text::excerpt;
 
 /// A game or a position. Its moves are not read yet, so it costs little to pass it over.
 pub struct Entry {
@@ -16,6 +16,7 @@ pub struct Entry {
     pub number: u64,
     member: Option<String>,
     text: Text,
+    listener: Option<Sender<Unreadable>>,
 }
 
 enum Text {
@@ -31,7 +32,7 @@ pub struct Unreadable {
     error: LineError,
 }
 
-/// Tells the format by the first line.
+/// Tells the format by the first line that is no title.
 pub fn for_each_entry<B>(
     path: &Path,
     mut visit: impl FnMut(Entry) -> ControlFlow<B>,
@@ -40,16 +41,20 @@ pub fn for_each_entry<B>(
     open(path, &mut |lines, member| {
         let mut offer = |text| {
             number += 1;
-            visit(Entry { number, member: member.map(str::to_owned), text })
+            visit(Entry { number, member: member.map(str::to_owned), text, listener: None })
         };
-        let mut lines = lines.skip_while(epd::is_skipped).peekable();
+        let mut lines = lines.skip_while(|line| line.as_ref().is_ok_and(is_heading)).peekable();
         if matches!(lines.peek(), Some(Ok(first)) if begins_with_board(first)) {
             (lines.filter(|line| !epd::is_skipped(line))).map(Text::Position).try_for_each(offer)
         } else {
-            (Splitter::new(lines).filter(|game| !game.is_prose()))
-                .try_for_each(|game| offer(Text::Game(Box::new(game))))
+            Splitter::new(lines).try_for_each(|game| offer(Text::Game(Box::new(game))))
         }
     })
+}
+
+fn is_heading(line: &Line) -> bool {
+    let is_plain = !line.text.contains(['[', '{', ';']) && !begins_with_board(line);
+    line.is_blank_or_comment() || is_plain && is_title(&line.text)
 }
 
 fn begins_with_board(line: &Line) -> bool {
@@ -71,21 +76,34 @@ impl Entry {
         }
     }
 
-    /// A position is a game without moves.
+    /// The listener will hear of what [`Self::read`] does not understand, but can do without.
+    pub fn warning(self, listener: &Sender<Unreadable>) -> Self {
+        Self { listener: Some(listener.clone()), ..self }
+    }
+
+    /// A position is a game without moves, and its `id` is the event.
     pub fn read(self) -> Result<Game, Unreadable> {
         let member = self.member.map_or(String::new(), |name| format!("{}, ", excerpt(&name)));
         match self.text {
-            Text::Game(text) => (text.read()).map_err(|error| Unreadable {
-                place: format!("{member}game {}, ", self.number),
-                error,
-            }),
+            Text::Game(text) => {
+                let placed =
+                    |error| Unreadable { place: format!("{member}game {}, ", self.number), error };
+                let mut warnings = Vec::new();
+                let game = text.read(&mut warnings).map_err(placed)?;
+                if let Some(listener) = self.listener {
+                    warnings.into_iter().for_each(|warning| _ = listener.send(placed(warning)));
+                }
+                Ok(game)
+            }
             Text::Position(line) => (line.and_then(|line| read_position(&line)))
-                .map(Game::from)
                 .map_err(|error| Unreadable { place: member, error }),
         }
     }
 }
 
-fn read_position(line: &Line) -> Result<Position, LineError> {
-    Record::split(&line.text).position().map_err(|error| line.error(error))
+fn read_position(line: &Line) -> Result<Game, LineError> {
+    let record = Record::split(&line.text);
+    let mut game = Game::from(record.position().map_err(|error| line.error(error))?);
+    record.id().inspect(|id| game.tags.add_if_missing("Event", id));
+    Ok(game)
 }

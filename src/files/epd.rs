@@ -7,18 +7,24 @@ use crate::chess::{BadFen, Castling, Position};
 
 const FEN_FIELDS: usize = 4;
 const LARGEST_SUITE: usize = 64 << 20;
-/// What any line counts for at least, since it costs memory however short it is.
+/// What any line counts for at least, since it costs time and memory however short it is.
 const SHORTEST_LINE: usize = 32;
 
 /// The lines of a suite, and those that are too long.
 pub fn read_lines(path: &Path) -> Result<(Vec<Line>, Vec<LineError>), ReadError> {
     let (mut read, mut errors, mut bytes) = (Vec::new(), Vec::new(), 0);
     let flow = open(path, &mut |lines, _| {
-        lines.filter(|line| !is_skipped(line)).try_for_each(|line| {
-            bytes += line.as_ref().map_or(0, |line| line.text.len()).max(SHORTEST_LINE);
-            line.map_or_else(|error| errors.push(error), |line| read.push(line));
-            if bytes > LARGEST_SUITE { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        })
+        let mut counted = 0;
+        while let Some(line) = lines.next() {
+            bytes += (lines.size - counted).max(SHORTEST_LINE);
+            counted = lines.size;
+            if bytes > LARGEST_SUITE {
+                return ControlFlow::Break(());
+            } else if !is_skipped(&line) {
+                line.map_or_else(|error| errors.push(error), |line| read.push(line));
+            }
+        }
+        ControlFlow::Continue(())
     })?;
     if flow.is_break() {
         let (size, lines) = (LARGEST_SUITE >> 20, LARGEST_SUITE / SHORTEST_LINE);

@@ -2,13 +2,11 @@
 
 use std::{
     fmt::Display,
-    io::{self, BufReader, Bytes, Read},
+    io::{self, BufRead, BufReader, Bytes, Read},
     iter::Peekable,
 };
 
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
-
-use crate::text::decode;
+use super::decode::Decoded;
 
 pub const LONGEST_LINE: usize = 4 << 20;
 /// A longer line is not even skipped, as it may never end.
@@ -46,12 +44,11 @@ impl Line {
     }
 }
 
-type Transcoded<'a> = BufReader<DecodeReaderBytes<&'a mut dyn Read, Vec<u8>>>;
-
 /// A failure of the source ends the lines, and [`Self::finish`] returns it.
 pub struct Lines<'a> {
-    bytes: Peekable<Bytes<Transcoded<'a>>>,
-    previous: u8,
+    bytes: Peekable<Bytes<BufReader<Decoded<'a>>>>,
+    /// How many bytes the lines so far had, with all that was dropped from them.
+    pub size: usize,
     /// Carriage returns that have yet to end a line. Before a line feed they end none.
     returns: usize,
     count: usize,
@@ -59,10 +56,9 @@ pub struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(source: &'a mut dyn Read) -> Self {
-        let transcoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(source);
-        let bytes = BufReader::new(transcoded).bytes().peekable();
-        Self { bytes, previous: b'\n', returns: 0, count: 0, failure: None }
+    pub fn new(source: impl BufRead + 'a) -> Self {
+        let bytes = BufReader::new(Decoded::new(source)).bytes().peekable();
+        Self { bytes, size: 0, returns: 0, count: 0, failure: None }
     }
 
     pub fn finish(self) -> io::Result<()> {
@@ -73,21 +69,21 @@ impl<'a> Lines<'a> {
     fn read_line(&mut self) -> io::Result<Option<Vec<u8>>> {
         let mut line = Vec::new();
         for _ in 0..ENDLESS_LINE {
-            if self.returns > 0 && !matches!(self.bytes.peek(), Some(Ok(0 | b'\r' | b'\n'))) {
+            if self.returns > 0 && !matches!(self.bytes.peek(), Some(Ok(b'\r' | b'\n'))) {
                 self.returns -= 1;
                 return Ok(Some(line));
             }
             let Some(byte) = self.bytes.next().transpose()? else {
                 return Ok(Some(line).filter(|line| !line.is_empty()));
             };
-            match (std::mem::replace(&mut self.previous, byte), byte) {
-                (_, b'\n') => {
+            self.size = self.size.saturating_add(1);
+            match byte {
+                b'\n' => {
                     self.returns = 0;
                     return Ok(Some(line));
                 }
-                (_, b'\r') => self.returns += 1,
-                // A lone zero is padding. A run of them is damage, and has to show.
-                (1.., 0) | (_, DOS_END_OF_FILE) => {}
+                b'\r' => self.returns += 1,
+                DOS_END_OF_FILE => {}
                 _ if line.len() > LONGEST_LINE => {}
                 _ => line.push(byte),
             }
@@ -110,8 +106,13 @@ impl Iterator for Lines<'_> {
             let cause = format!("it is longer than {} MiB", LONGEST_LINE >> 20);
             return Some(Err(LineError::new(self.count, cause)));
         }
-        // Files that were joined may have a byte-order mark, or their own encoding, on any line.
-        let text = decode(&bytes).replace('\u{feff}', "").trim().to_owned();
+        if bytes.contains(&0) {
+            let cause = "it has zero bytes: the file is damaged, or is not text, or is UTF-16 \
+                without a byte-order mark";
+            return Some(Err(LineError::new(self.count, cause)));
+        }
+        // Files that were joined may have a byte-order mark on any line.
+        let text = String::from_utf8_lossy(&bytes).replace('\u{feff}', "").trim().to_owned();
         Some(Ok(Line { number: self.count, text }))
     }
 }
@@ -120,21 +121,25 @@ impl Iterator for Lines<'_> {
 mod tests {
     use super::*;
 
-    fn texts(mut bytes: &[u8]) -> Vec<String> {
+    fn texts(bytes: &[u8]) -> Vec<String> {
         let text = |line: Result<Line, LineError>| line.map_or_else(|e| e.to_string(), |l| l.text);
-        Lines::new(&mut bytes).map(text).collect()
+        Lines::new(bytes).map(text).collect()
     }
 
     #[test]
     fn every_encoding_and_line_end_gives_the_same_lines() {
-        let expected = ["# note", "a\tb", "", "é"];
+        let expected = ["# note", "a\tb", "", "cafés"];
         for end in ["\n", "\r\n", "\r", "\r\r\n"] {
-            let plain = ["# note", " a\tb ", "", "é"].join(end);
+            let plain = ["# note", " a\tb ", "", "cafés"].join(end);
             for text in [format!("\u{feff}{plain}"), format!("{plain}{end}\x1a")] {
                 assert_eq!(texts(text.as_bytes()), expected);
                 for unit in [u16::to_le_bytes, u16::to_be_bytes] {
                     let utf16: Vec<u8> = text.encode_utf16().flat_map(unit).collect();
-                    assert_eq!(texts(&utf16), expected);
+                    let lines = texts(&utf16);
+                    match text.starts_with('\u{feff}') {
+                        true => assert_eq!(lines, expected),
+                        false => assert!(lines[0].ends_with("UTF-16 without a byte-order mark")),
+                    }
                 }
             }
             assert_eq!(texts(&plain.chars().map(|c| c as u8).collect::<Vec<_>>()), expected);
@@ -145,8 +150,7 @@ mod tests {
     fn an_overlong_line_is_skipped_and_an_endless_one_is_given_up() {
         let text = format!("a\n{}\nb", "x".repeat(LONGEST_LINE + 1));
         assert_eq!(texts(text.as_bytes()), ["a", "line 2: it is longer than 4 MiB", "b"]);
-        let mut zeros = io::repeat(0);
-        let mut lines = Lines::new(&mut zeros);
+        let mut lines = Lines::new(BufReader::new(io::repeat(0)));
         assert!(lines.next().is_none());
         assert!(lines.finish().unwrap_err().to_string().contains("line 1 never ends"));
     }

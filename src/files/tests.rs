@@ -35,6 +35,19 @@ fn tar(members: &[&[u8]]) -> Vec<u8> {
     archive.into_inner().unwrap()
 }
 
+/// As an archiver writes to a pipe: each member's size comes after its data.
+fn zip(members: &[&[u8]]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new_stream(Vec::new());
+    let options = zip::write::SimpleFileOptions::default();
+    archive.start_file("__MACOSX/._0.pgn", options).unwrap();
+    archive.write_all(&[0; 9]).unwrap();
+    for (index, member) in members.iter().enumerate() {
+        archive.start_file(format!("{index}.pgn"), options).unwrap();
+        archive.write_all(member).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
 /// Each entry's last position or fault, and then the file's own fault.
 fn read(bytes: &[u8]) -> Vec<String> {
     let mut file = tempfile::NamedTempFile::new().unwrap();
@@ -55,7 +68,8 @@ fn every_packing_gives_the_same_entries() {
         assert!(expected.len() == 2 && expected[0].contains(" w "));
         let archive = tar(&[&bz2(text), text]);
         let joined = [gz, bz2, zst].map(|pack| pack(text).repeat(2));
-        for packed in joined.into_iter().chain([gz(&archive), archive]) {
+        let zips = [zip(&[text, text]), gz(&zip(&[&zip(&[text]), &gz(text)]))];
+        for packed in joined.into_iter().chain(zips).chain([gz(&archive), archive]) {
             assert_eq!(read(&packed), expected);
         }
     }
@@ -67,12 +81,12 @@ fn a_title_is_no_game_but_damage_between_games_is_reported() {
         read(&[b"Club night (May)\n\n", GAME, b"-----\n", GAME].concat()),
         read(&GAME.repeat(2))
     );
+    assert_eq!(read(&[b"Mates in one\n", POSITION].concat()), read(POSITION));
     assert!(read(&[GAME, &[0; 64]].concat())[1].starts_with("game 2, line 5"));
 }
 
 #[test]
 fn other_formats_and_deep_nests_are_refused_by_name() {
-    assert!(read(b"PK\x03\x04 and so on")[0].contains("zip format"));
     assert!(read(b"\xfd7zXZ\0 and so on")[0].contains("xz format"));
     assert!(
         read(&(0..5).fold(GAME.to_vec(), |bytes, _| gz(&bytes)))[0].contains("more than 4 times")
@@ -92,10 +106,59 @@ fn damage_to_the_packing_is_noticed() {
 }
 
 #[test]
+fn a_download_that_is_cut_off_gives_its_games_and_a_plain_message() {
+    let rng = &mut fastrand::Rng::with_seed(20);
+    let game = |_| format!("[White \"Réti {}\"]\n[Result \"*\"]\n\n1. e4 e5 *\n\n", rng.u64(..));
+    let text: String = (0..5000).map(game).collect();
+    let (in_tar, in_zip) = (|text: &[u8]| tar(&[text]), |text: &[u8]| zip(&[text]));
+    for (pack, least) in
+        [(gz as fn(&[u8]) -> _, 4000), (bz2, 1000), (zst, 1000), (in_tar, 4000), (in_zip, 0)]
+    {
+        let whole = pack(text.as_bytes());
+        let found = read(&whole[..whole.len() * 9 / 10]);
+        assert!(found.len() > least && found.last().unwrap() == "it is cut off or damaged");
+    }
+}
+
+#[test]
+fn a_zstandard_window_may_have_2_gib() {
+    // One raw block, in a frame with a window of that power of two.
+    let frame = |power: u8| {
+        let block = ((GAME.len() as u32) << 3 | 1).to_le_bytes();
+        [b"\x28\xb5\x2f\xfd\0", &[(power - 10) << 3][..], &block[..3], GAME].concat()
+    };
+    assert_eq!(read(&frame(31)), read(GAME));
+    assert_eq!(read(&frame(32)), ["its Zstandard window is larger than 2 GiB"]);
+}
+
+#[test]
+fn each_member_has_its_own_encoding() {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(&zip(&[b"[White \"H\xfcbner\"] *", "[White \"Цой\"] *".as_bytes()])).unwrap();
+    let mut names = Vec::new();
+    let visit = |entry: Entry| {
+        names.push(entry.sound_tags().unwrap().get("White").unwrap().to_owned());
+        ControlFlow::<()>::Continue(())
+    };
+    assert!(for_each_entry(file.path(), visit).unwrap().is_continue());
+    assert_eq!(names, ["Hübner", "Цой"]);
+}
+
+#[test]
+fn blank_lines_count_towards_the_limit_of_a_suite() {
+    for line in ["\n".to_owned(), " ".repeat(1023) + "\n"] {
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        file.write_all(&gz(line.repeat((1 << 20) / line.len()).as_bytes()).repeat(300)).unwrap();
+        let error = epd::read_lines(file.path()).unwrap_err();
+        assert!(error.to_string().contains("a suite may have 64 MiB"), "{error}");
+    }
+}
+
+#[test]
 fn an_archive_names_its_faulty_members_and_goes_on() {
-    let found = read(&tar(&[b"PK\x03\x04 and so on", b"\n1. e5 *", GAME]));
+    let found = read(&tar(&[b"\xfd7zXZ\0 and so on", b"\n1. e5 *", GAME]));
     assert!(found[0].starts_with("\"1.pgn\", game 1, line 2: \"e5\""), "{found:?}");
-    assert!(found[1] == read(GAME)[0] && found[2].starts_with("\"0.pgn\": it is in zip"));
+    assert!(found[1] == read(GAME)[0] && found[2].starts_with("\"0.pgn\": it is in xz"));
 }
 
 #[test]
@@ -103,7 +166,8 @@ fn no_bytes_make_a_reader_panic() {
     let rng = &mut fastrand::Rng::with_seed(19);
     let suite =
         b"4k3/8/8/8/8/8/8/4K2R w K - 0 1 bm O-O; c0 \"O-O=1\"; dm 3 ;D1 15\nepd 8 w\nperft 1 2";
-    let sound = [gz(GAME), bz2(GAME), zst(&GAME.repeat(9)), tar(&[GAME]), suite.to_vec()];
+    let sound =
+        [gz(GAME), bz2(GAME), zst(&GAME.repeat(9)), tar(&[GAME]), zip(&[GAME]), suite.to_vec()];
     for round in 0..1500 {
         let mut bytes = sound[round % sound.len()].clone();
         for _ in 0..rng.u32(1..4) {
@@ -111,7 +175,7 @@ fn no_bytes_make_a_reader_panic() {
             bytes[at] = rng.u8(..);
         }
         read(&bytes);
-        let lines: Vec<Line> = lines::Lines::new(&mut &bytes[..]).flatten().collect();
+        let lines: Vec<Line> = lines::Lines::new(&bytes[..]).flatten().collect();
         let (cases, errors) = crate::perft::suite::parse(&lines);
         assert!(cases.len() + errors.len() <= lines.len());
         lines.iter().for_each(|line| drop(crate::suite::Problem::parse(line)));

@@ -5,13 +5,9 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::{
-    chess::{Move, Position},
-    files::Kind,
-};
+use crate::chess::{Move, Position};
 
 const BEGINNING: &str = "<!doctype html>\n<!-- Made by Derakht -->\n";
-pub const KIND: Kind = Kind { name: "a page made by Derakht", beginning: BEGINNING.as_bytes() };
 
 /// All that comes before the data.
 pub fn start(title: &'static str, style: &'static str, body: &'static str) -> String {

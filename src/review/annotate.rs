@@ -1,16 +1,14 @@
 //! A review's notes in PGN. Each is signed, so that the next review can tell it from the player's.
 
+use shakmaty::san::SanPlus;
+
 use super::{Judgement, Review, Verdict};
 use crate::{
     Score,
     chess::Move,
-    files::{
-        Kind,
-        pgn::{Game, Note, Ply, Variation},
-    },
+    files::pgn::{Game, Note, Ply, Variation},
 };
 
-pub const PGN: Kind = Kind { name: "PGN that begins with an Event tag", beginning: b"[Event \"" };
 /// What a remark of ours begins with. It runs to the next full stop.
 const SIGNATURE: &str = "Derakht:";
 const BETTER_LINE: &str = "Derakht: the better line.";
@@ -74,7 +72,7 @@ pub fn own_notes(notes: &[Note]) -> Vec<Note> {
                 let (rest, _) = cut(text, EVALUATION, ']', |it| {
                     it.split_whitespace().next() == Some(EVALUATION)
                 });
-                let (rest, remark) = cut(&rest, SIGNATURE, '.', |it| it.ends_with("best."));
+                let (rest, remark) = cut(&rest, SIGNATURE, '.', is_remark);
                 remarks += &remark;
                 own.extend((!rest.is_empty() || text.is_empty()).then_some(Note::Comment(rest)));
             }
@@ -88,6 +86,22 @@ pub fn own_notes(notes: &[Note]) -> Vec<Note> {
         own.retain(|note| *note != Note::Glyph(judgement.glyph()));
     }
     own
+}
+
+/// Whether a sentence is just what [`add_notes`] writes, and not a person's that begins and ends alike.
+fn is_remark(sentence: &str) -> bool {
+    let sentence = sentence.split_whitespace().collect::<Vec<_>>().join(" ");
+    let inner = sentence.strip_prefix(SIGNATURE).and_then(|rest| rest.strip_suffix(" was best."));
+    let Some((faults, best)) = inner.and_then(|inner| inner.split_once("; ")) else { return false };
+    let unmarked = |it: Judgement| faults.strip_suffix(&format!(" ({})", it.mark()));
+    let faults = Judgement::ALL.into_iter().find_map(unmarked).unwrap_or(faults);
+    let is_fault = |fault: &str| {
+        Judgement::ALL.iter().any(|judgement| judgement.name() == fault)
+            || fault
+                .strip_prefix("missed mate in ")
+                .is_some_and(|moves| moves.parse::<u8>().is_ok())
+    };
+    faults.trim_start().split(", ").all(is_fault) && best.parse::<SanPlus>().is_ok()
 }
 
 /// The text without the `wanted` pieces from `start` to `end`, and those pieces.
@@ -134,6 +148,10 @@ mod tests {
                 "{Derakht: a fine engine.} (d4 d5 {Derakht: the better\nline.})",
                 "{Derakht: a fine engine.}",
             ),
+            ("{Derakht: I think d4 was best. Mine.}", "{Derakht: I think d4 was best. Mine.}"),
+            ("{Derakht: mistake; I say d4 was best.}", "{Derakht: mistake; I say d4 was best.}"),
+            ("$2 {Derakht: why (?); d4 was best.}", "$2 {Derakht: why (?); d4 was best.}"),
+            ("$6 {Derakht: inaccuracy, missed mate in 2 (?!); O-O+ was best. Oh!}", "{Oh!}"),
             ("{[%eval 1] [%evaluation a] b [%eval 2]}", "{[%evaluation a] b}"),
             ("(d4! {Derakht: the refutation.})", "(d4! {Derakht: the refutation.})"),
         ] {

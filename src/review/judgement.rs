@@ -8,12 +8,14 @@ const SCALE: f64 = 250.0;
 const POWER: f64 = 1.5;
 /// Beyond this a game is simply won, so a slower win loses nothing.
 const WON: i32 = 1000;
+/// Below this lead, the game was still open enough for a mate to make a blunder.
+const CLEAR_LEAD: i32 = 700;
 /// Nobody is expected to see a longer one.
-const LONGEST_MISSED_MATE: i32 = 5;
+const SHORT_MATE: i32 = 5;
 /// The loss of winning chances that halves a move's accuracy.
 const HALF_ACCURACY: f64 = 15.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Judgement {
     Inaccuracy,
     Mistake,
@@ -26,10 +28,12 @@ impl Judgement {
     /// Both scores are the mover's.
     pub fn of(best: Score, played: Score) -> Option<Self> {
         let loss = loss(best, played);
-        let gives_up_mate =
-            missed_mate(best, played).is_some() && !matches!(played, Score::Mate(1..));
-        (Self::ALL.into_iter().rfind(|judgement| loss >= judgement.least_loss()))
-            .or(gives_up_mate.then_some(Self::Inaccuracy))
+        let by_loss = Self::ALL.into_iter().rfind(|judgement| loss >= judgement.least_loss());
+        by_loss.max(lead_beside_mate(best, played).map(|lead| match lead {
+            WON.. => Self::Inaccuracy,
+            CLEAR_LEAD.. => Self::Mistake,
+            _ => Self::Blunder,
+        }))
     }
 
     fn least_loss(self) -> f64 {
@@ -82,10 +86,23 @@ pub fn centipawn_loss((best, played): (Score, Score)) -> i32 {
     (centipawns(best) - centipawns(played)).max(0)
 }
 
+/// If a move lets a short mate go, or walks into one, the lead that the mating side has without it.
+fn lead_beside_mate(best: Score, played: Score) -> Option<i32> {
+    let is_mated_within =
+        |score, most: i32| matches!(score, Score::Mate(n) if (-most..=0).contains(&n));
+    // A mate that is only put off for a few moves has not been avoided.
+    if is_mated_within(played, SHORT_MATE) && !is_mated_within(best, 2 * SHORT_MATE) {
+        Some(-centipawns(best))
+    } else {
+        let is_let_go = missed_mate(best, played).is_some() && !matches!(played, Score::Mate(1..));
+        is_let_go.then(|| centipawns(played))
+    }
+}
+
 pub fn missed_mate(best: Score, played: Score) -> Option<i32> {
     match (best, played) {
         (Score::Mate(fastest), Score::Mate(moves @ 1..)) if moves <= fastest => None,
-        (Score::Mate(fastest @ 1..=LONGEST_MISSED_MATE), _) => Some(fastest),
+        (Score::Mate(fastest @ 1..=SHORT_MATE), _) => Some(fastest),
         _ => None,
     }
 }
@@ -117,7 +134,8 @@ mod tests {
             (Mate(2), None, None),
             (Mate(6), None, Some(2)),
             (Centipawns(1500), Some(Inaccuracy), Some(2)),
-            (Centipawns(0), Some(Blunder), Some(2)),
+            (Centipawns(800), Some(Mistake), Some(2)),
+            (Centipawns(600), Some(Blunder), Some(2)),
             (Mate(-1), Some(Blunder), Some(2)),
         ] {
             assert_eq!(
@@ -126,6 +144,16 @@ mod tests {
             );
         }
         assert_eq!(Judgement::of(Mate(20), Centipawns(1500)), None);
+    }
+
+    #[test]
+    fn walking_into_a_short_mate_is_judged_by_how_lost_the_game_was() {
+        let bests = [Centipawns(-600), Centipawns(-800), Centipawns(-2000), Mate(-15), Mate(-6)];
+        assert_eq!(
+            bests.map(|best| Judgement::of(best, Mate(-2))),
+            [Some(Blunder), Some(Mistake), Some(Inaccuracy), Some(Inaccuracy), None]
+        );
+        assert_eq!(Judgement::of(Centipawns(-2000), Mate(-6)), None);
     }
 
     #[test]

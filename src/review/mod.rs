@@ -8,9 +8,9 @@ mod values;
 
 use shakmaty::Color;
 
-pub use annotate::{PGN, annotate};
+pub use annotate::annotate;
 pub use judgement::{Judgement, win_chance};
-pub use page::{PAGE, page_end, page_game, page_start};
+pub use page::{loss_of_page, page_end, page_game, page_start};
 pub use reviewer::Reviewer;
 
 use crate::{
@@ -66,6 +66,11 @@ impl Verdict {
             other => other,
         };
         for_opponent.for_white(self.mover())
+    }
+
+    /// The values of the best move and of the one played, for White. Both count a mate from before the move.
+    pub fn compared_scores(&self) -> [Score; 2] {
+        [self.best_score, self.score].map(|score| score.for_white(self.mover()))
     }
 
     /// White's, after the move.

@@ -1,16 +1,20 @@
 //! The review as one web page. It holds each position whole, so its script needs no rules of chess.
 
+use std::{io, path::Path};
+
 use serde_json::{Value, json};
 use shakmaty::Color;
 
 use super::{Review, Verdict, annotate::own_notes, win_chance};
 use crate::{
     chess::{Move, Position},
-    files::{Kind, pgn::Note},
+    files::{loss_unless, pgn::Note, seal},
     pages,
 };
 
-pub const PAGE: Kind = pages::KIND;
+pub fn loss_of_page(path: &Path) -> io::Result<Option<String>> {
+    Ok(loss_unless(seal::is_sealed(path)?, "a page made by Derakht, finished and unchanged"))
+}
 
 pub fn page_start() -> String {
     pages::start(
@@ -56,10 +60,12 @@ pub fn page_game(review: &Review, bottom: Color) -> String {
 fn mv(verdict: &Verdict, notes: &[Note]) -> Value {
     let Verdict { before, after, .. } = verdict;
     let shown = if verdict.fault().is_some() { usize::MAX } else { 0 };
+    let [best, played] = verdict.compared_scores();
+    let score = if verdict.fault().is_some() { played } else { verdict.score_after() };
     json!({
         "step": step(before, verdict.played, &verdict.san, after),
-        "score": verdict.score_after().in_pawns(),
-        "bestScore": verdict.best_score.for_white(verdict.mover()).in_pawns(),
+        "score": score.in_pawns(),
+        "bestScore": best.in_pawns(),
         "chance": (10.0 * verdict.win_chance()).round() / 10.0,
         "loss": verdict.loss().round(),
         "judgement": verdict.judgement().map(|judgement| judgement.name()),

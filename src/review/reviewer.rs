@@ -19,6 +19,8 @@ use crate::{
 const DEEPER: u32 = 4;
 /// That is about as many more plies.
 const DEEPER_PLIES: u32 = 3;
+/// Where the fifty-move rule is set aside, a search gets a clock and a history of this many plies.
+const UNCLAIMED_PLIES: u32 = 16;
 
 pub struct Reviewer<'a> {
     /// One for each thread of the pool in which the reviews run.
@@ -32,13 +34,16 @@ pub struct Reviewer<'a> {
 struct Course {
     positions: Vec<Position>,
     moves: Vec<Option<Move>>,
+    /// Whether the game's end may be a draw that was claimed there.
+    may_end_in_claim: bool,
 }
 
 impl Reviewer<'_> {
     /// `None` if the handle has stopped it.
     pub fn review(&self, game: pgn::Game) -> Option<Review> {
         let moves = game.main_line.plies.iter().map(|ply| ply.mv).collect();
-        let course = Course { positions: game.positions().collect(), moves };
+        let may_end_in_claim = game.outcome.winner().is_none();
+        let course = Course { positions: game.positions().collect(), moves, may_end_in_claim };
         let indices = (0..course.positions.len()).into_par_iter().with_max_len(1);
         let first = indices.map(|index| self.search(&course, index, Care::Quick));
         let mut found = first.collect::<Option<Vec<_>>>()?;
@@ -68,8 +73,8 @@ impl Reviewer<'_> {
         let is_left_out = |mv| care == Care::Alternatives && played == Some(&Some(mv));
         let root_moves = position.legal_moves().into_iter().filter(|&mv| !is_left_out(mv));
         let root_moves: Vec<_> = root_moves.map(|mv| position.unpack(mv)).collect();
-        // Only at the game's end was a draw that could be claimed also claimed.
-        if root_moves.is_empty() || played.is_none() && engine.outcome().is_some() {
+        let is_claimed = course.may_be_claimed(index) && engine.outcome().is_some();
+        if root_moves.is_empty() || is_claimed {
             let score = if position.is_checkmate() { Score::Mate(0) } else { Score::Centipawns(0) };
             return Some(Value::new(score, Vec::new(), index, care));
         }
@@ -106,13 +111,33 @@ fn deeper(limits: Limits) -> Limits {
 }
 
 impl Course {
-    /// The earliest position that could repeat at this one, and the moves since.
-    fn history(&self, index: usize) -> (&Position, Vec<Move>) {
-        let reversible = self.positions[index].halfmoves().min(FIFTY_MOVE_PLIES) as usize;
+    /// Only at the game's end can a draw have been claimed.
+    fn may_be_claimed(&self, index: usize) -> bool {
+        index == self.moves.len() && self.may_end_in_claim
+    }
+
+    /// Whether play went on past the fifty-move limit, in the run of moves that a position is part of.
+    fn outlasts_fifty_moves(&self, index: usize) -> bool {
+        let clock = |at: usize| self.positions[at].halfmoves();
+        let later = (index + 1..self.positions.len()).take_while(|&at| clock(at) > 0);
+        let mut run = [index].into_iter().chain(later);
+        run.any(|at| {
+            clock(at) > FIFTY_MOVE_PLIES
+                || clock(at) == FIFTY_MOVE_PLIES && !self.may_be_claimed(at)
+        })
+    }
+
+    /// The earliest position that could repeat at this one, and the moves since. A fifty-move limit
+    /// that the players ignored decided nothing, so the search must not see it either.
+    fn history(&self, index: usize) -> (Position, Vec<Move>) {
+        let is_ignored = self.outlasts_fifty_moves(index);
+        let most = if is_ignored { UNCLAIMED_PLIES } else { FIFTY_MOVE_PLIES };
+        let reversible = self.positions[index].halfmoves().min(most) as usize;
         let latest = self.moves[..index].iter().rev().take(reversible).map_while(|&mv| mv);
         let mut moves: Vec<Move> = latest.collect();
         moves.reverse();
-        (&self.positions[index - moves.len()], moves)
+        let start = &self.positions[index - moves.len()];
+        (if is_ignored { start.with_fresh_clock() } else { start.clone() }, moves)
     }
 }
 

@@ -141,7 +141,7 @@ impl<M: Mode> Search<'_, M> {
         self.task.totals.tablebase_hits.fetch_add(1, Relaxed);
         // A win may be a mate, which scores higher still.
         let (score, bound, winners) = match result {
-            DRAW => (self.draw_score(query.ply), Bound::Exact, Bitboard::EMPTY),
+            DRAW => (self.draw_value(position, query.ply), Bound::Exact, Bitboard::EMPTY),
             1.. => (result, Bound::Lower, position.us()),
             _ => (result, Bound::Upper, position.them()),
         };

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{
-    Bound, Line, MAX_DEPTH, MAX_LINES, Score,
+    Bound, Draw, Line, MAX_DEPTH, MAX_LINES, Score,
     node::{Query, Root},
     params::*,
     report::Variation,
@@ -23,7 +23,9 @@ impl<M: Mode> Search<'_, M> {
     pub fn deepen(&mut self, lines: &mut Lines, mut promised: Option<Variation>) -> Line {
         let position = self.task.game.position();
         if self.root_moves.len() == 0 {
-            return self.line_of(None, if position.in_check() { score::mated_in(0) } else { DRAW });
+            let end =
+                self.line_of(None, if position.in_check() { score::mated_in(0) } else { DRAW });
+            return Line { draw: (end.score == DRAW).then_some(Draw::Certain), ..end };
         }
         if let Some(budget) = self.budget.filter(|_| self.is_leader) {
             log::debug!("time budget: soft {:?}, hard {:?}", budget.soft, budget.hard);
@@ -73,7 +75,7 @@ impl<M: Mode> Search<'_, M> {
             self.selective_depth = 0;
             let searched = match previous {
                 Some(mate) if M::IS_SELECTIVE && mate.gives_mate() => self.shorten(mate)?,
-                _ => self.aspirate(previous)?,
+                _ => self.aspirate(previous).and_then(|best| self.break_tie(best))?,
             };
             let line = self.root_moves.guided(searched, in_progress);
             self.root_moves.take(line.moves[0]);
@@ -84,7 +86,10 @@ impl<M: Mode> Search<'_, M> {
     }
 
     pub fn sort(&self, lines: &mut [Line]) {
-        lines.sort_unstable_by_key(|line| Reverse((self.root_moves.rank(line), line.score)));
+        // A stable sort would allocate, so ties keep their order by the turn in which they were found.
+        lines.sort_unstable_by_key(|line| {
+            (Reverse((self.root_moves.rank(line), line.score)), self.root_moves.turn(line))
+        });
     }
 
     /// Aspiration window: a narrow one around the previous score, widened until the score fits.
@@ -141,7 +146,7 @@ impl<M: Mode> Search<'_, M> {
         Ok(self.root_best.take().unwrap_or(Line { depth: self.root_depth, ..mate.clone() }))
     }
 
-    fn search_root(&mut self, depth: i32, window: Window) -> Searched<Score> {
+    pub fn search_root(&mut self, depth: i32, window: Window) -> Searched<Score> {
         self.search::<Root>(self.task.game.position(), Query::new(0, depth, window))
     }
 
@@ -161,6 +166,7 @@ impl<M: Mode> Search<'_, M> {
             bound: Bound::Exact,
             depth: self.root_depth,
             selective_depth: self.selective_depth.max(mv.iter().len()),
+            draw: None,
         }
     }
 

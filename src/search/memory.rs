@@ -1,4 +1,4 @@
-//! Memory for large tables. The two hints that speed them up are the crate's only unsafe code.
+//! Memory for large tables. The two hints that speed them up are the library's only unsafe code.
 
 #![allow(unsafe_code)]
 

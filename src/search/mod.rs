@@ -34,6 +34,7 @@ mod steps;
 mod tablebase;
 mod task;
 mod team;
+mod tie_break;
 mod time;
 pub mod trace;
 mod transposition;
@@ -42,14 +43,14 @@ pub use limits::{GameClock, Limits, Signals};
 pub use memory::{OutOfMemory, large_table};
 #[cfg(feature = "spsa")]
 pub use params::{PARAMETERS, Parameter};
-pub use report::{Line, Observer, Outcome, Progress, Variation};
+pub use report::{Draw, Line, Observer, Outcome, Progress, Variation};
 pub use root::RootMoves;
 pub use score::{Bound, Score};
 pub use searcher::Searcher;
 pub use tablebase::{MAX_TABLEBASE_MEN, Tablebases};
 pub use task::{Task, Totals};
 pub use team::Team;
-pub use time::Stopwatch;
+pub use time::{Budget, Stopwatch};
 pub use transposition::TranspositionTable;
 
 /// No line is followed further from the root.

@@ -98,7 +98,7 @@ impl<M: Mode> Search<'_, M> {
         }
 
         if number == 0 {
-            return Ok(without_moves(node, self.draw_score(ply)));
+            return Ok(without_moves(node, self.draw_value(position, ply)));
         }
         match best.mv {
             Some(mv) => self.learn_from_best_move(node, &context, mv, &failures),

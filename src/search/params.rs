@@ -143,6 +143,9 @@ parameters! {
     correction_non_pawn_weight = 72 in 0..=150;
     correction_continuation_weight = 68 in 0..=150;
 
+    tie_margin = 16 in 0..=40;
+    chances_per_pawn = 6 in 1..=20;
+
     vote_base = 12 in 1..=60;
 
     time_horizon = 23 in 12..=30;

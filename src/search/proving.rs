@@ -56,7 +56,14 @@ impl<M: Mode> Search<'_, M> {
         if self.root_moves.contains(mv) && !lines.iter().any(is_known) {
             let (depth, selective_depth) = (lines[0].depth, moves.len());
             lines.retain(|line| line.moves[0] != mv);
-            lines.push(Line { moves, score, bound: Bound::Exact, depth, selective_depth });
+            lines.push(Line {
+                moves,
+                score,
+                bound: Bound::Exact,
+                depth,
+                selective_depth,
+                draw: None,
+            });
             self.sort(lines);
             lines.truncate(self.wanted_lines());
         }

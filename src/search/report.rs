@@ -17,6 +17,17 @@ pub struct Line {
     pub bound: Bound,
     pub depth: i32,
     pub selective_depth: usize,
+    /// Set only on a line that is shown.
+    pub draw: Option<Draw>,
+}
+
+/// A score that stands for a draw, and not for a level game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Draw {
+    /// The line forces one, but a deeper search might find a way round it.
+    Likely,
+    /// By the rules or by the tablebases.
+    Certain,
 }
 
 impl Line {

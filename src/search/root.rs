@@ -3,9 +3,9 @@
 use arrayvec::ArrayVec;
 
 use super::{
-    Bound, Line, Score, Tablebases, Variation,
+    Bound, Draw, Line, Score, Tablebases, Variation,
     score::{self, DRAW, MATE, TABLEBASE_WIN},
-    tablebase::{Verdict, counts_to_mate, men_to_keep},
+    tablebase::{Distances, Verdict, counts_to_mate, men_to_keep},
 };
 use crate::chess::{Game, MAX_MOVES, Move};
 
@@ -16,8 +16,8 @@ struct RootMove {
     nodes: u64,
     /// Whether it heads the first line, however good it is.
     is_chosen: bool,
-    /// Whether it already heads a line of this iteration.
-    is_taken: bool,
+    /// The number of the line that it heads in this iteration.
+    taken_as: Option<usize>,
     /// Whether it may head the next line.
     is_candidate: bool,
 }
@@ -41,7 +41,7 @@ pub struct RootMoves {
 
 impl RootMoves {
     /// The legal moves among `wanted`, or all of them if it has none.
-    pub fn new(game: &Game, wanted: &[Move], tablebases: Option<&Tablebases>) -> Self {
+    pub fn new(game: &Game, wanted: &[Move]) -> Self {
         let mut legal = game.position().legal_moves();
         if legal.iter().any(|mv| wanted.contains(mv)) {
             legal.retain(|mv| wanted.contains(mv));
@@ -51,19 +51,17 @@ impl RootMoves {
             verdict: None,
             nodes: 0,
             is_chosen: false,
-            is_taken: false,
+            taken_as: None,
             is_candidate: true,
         };
-        let mut root_moves =
-            Self { moves: legal.into_iter().map(fresh).collect(), ..Self::default() };
-        tablebases.inspect(|tablebases| root_moves.consult(tablebases, game));
-        root_moves
+        Self { moves: legal.into_iter().map(fresh).collect(), ..Self::default() }
     }
 
-    fn consult(&mut self, tablebases: &Tablebases, game: &Game) {
+    pub fn consult(&mut self, tablebases: &Tablebases, game: &Game, is_late: &dyn Fn() -> bool) {
         let position = game.position();
         if tablebases.covers(position) {
-            self.are_decisive = self.judge_all(|mv| tablebases.judge_by_distance(game, mv));
+            let mut distances = Distances::new(tablebases, is_late);
+            self.are_decisive = self.judge_all(|mv| distances.judge(game, mv));
             self.count_to_mate = counts_to_mate(position.board());
             if !self.are_decisive {
                 self.judge_all(|mv| tablebases.judge_by_result(game, mv));
@@ -76,7 +74,7 @@ impl RootMoves {
     }
 
     /// Gives every move a verdict, or none.
-    fn judge_all(&mut self, judge: impl Fn(Move) -> Option<Verdict>) -> bool {
+    fn judge_all(&mut self, mut judge: impl FnMut(Move) -> Option<Verdict>) -> bool {
         let are_judged = self.moves.iter_mut().all(|root_move| {
             root_move.verdict = judge(root_move.mv);
             root_move.verdict.is_some()
@@ -127,20 +125,22 @@ impl RootMoves {
     }
 
     fn choose_candidates(&mut self) {
-        let free = self.moves.iter().filter(|root_move| !root_move.is_taken);
+        let free = self.moves.iter().filter(|root_move| root_move.taken_as.is_none());
         let best_rank = free.map(RootMove::rank).max();
         for root_move in &mut self.moves {
-            root_move.is_candidate = !root_move.is_taken && Some(root_move.rank()) == best_rank;
+            root_move.is_candidate =
+                root_move.taken_as.is_none() && Some(root_move.rank()) == best_rank;
         }
     }
 
     pub(super) fn take(&mut self, mv: Move) {
-        self.update(mv, |root_move| root_move.is_taken = true);
+        let number = self.moves.iter().filter(|root_move| root_move.taken_as.is_some()).count();
+        self.update(mv, |root_move| root_move.taken_as = Some(number));
         self.choose_candidates();
     }
 
     pub(super) fn release_all(&mut self) {
-        self.moves.iter_mut().for_each(|root_move| root_move.is_taken = false);
+        self.moves.iter_mut().for_each(|root_move| root_move.taken_as = None);
         self.choose_candidates();
     }
 
@@ -154,6 +154,10 @@ impl RootMoves {
 
     pub(super) fn rank(&self, line: &Line) -> i32 {
         self.find(line.moves[0]).map_or(0, RootMove::rank)
+    }
+
+    pub(super) fn turn(&self, line: &Line) -> Option<usize> {
+        self.find(line.moves[0])?.taken_as
     }
 
     /// In a won or lost ending the tables choose the next line's move, unless the search has found
@@ -179,8 +183,10 @@ impl RootMoves {
     /// The tablebases know better than any score but a mate.
     pub(super) fn judge(&self, line: &mut Line, draw: Score) {
         let verdict = self.find(line.moves[0]).and_then(|root_move| root_move.verdict);
-        if let Some(Verdict { score, .. }) = verdict.filter(|_| !score::is_mate(line.score)) {
+        let is_known = |verdict: &Verdict| !verdict.may_be_late && !score::is_mate(line.score);
+        if let Some(Verdict { score, .. }) = verdict.filter(is_known) {
             (line.score, line.bound) = (if score == DRAW { draw } else { score }, Bound::Exact);
+            line.draw = (score == DRAW).then_some(Draw::Certain);
         }
     }
 }

@@ -112,6 +112,7 @@ impl Searcher {
             root_hint: None,
             root_best: None,
             root_depth: 0,
+            is_breaking_tie: false,
             selective_depth: 0,
             null_move_from_ply: 0,
             quiescence_end: 0,

@@ -3,14 +3,19 @@
 
 use std::time::Duration;
 
+use shakmaty::Color;
+
 use super::{
-    Bound, Line, Score,
+    Bound, Draw, Line, Score,
     history::QuietContext,
     picker::Picker,
     score::{self, MAX_EVALUATION},
     state::{Lines, Mode, Search},
 };
-use crate::chess::Move;
+use crate::{
+    chess::Move,
+    eval::{desperado, fortress},
+};
 
 /// From here on, the observer hears of events within an iteration.
 const LONG_SEARCH: Duration = Duration::from_secs(3);
@@ -60,6 +65,7 @@ impl<M: Mode> Search<'_, M> {
             line.bound = if line.score > 0 { Bound::Lower } else { Bound::Upper };
             line.score = line.score.signum() * MAX_EVALUATION;
         }
+        line.draw = self.draw_in(&line);
         self.root_moves.judge(&mut line, self.draw_score(0));
         if score::is_tablebase_result(line.score) && self.is_leader {
             self.carry_on_to_mate(&mut line, shown_before);
@@ -68,6 +74,30 @@ impl<M: Mode> Search<'_, M> {
             line.moves.extend(self.likely_reply(mv));
         }
         line
+    }
+
+    fn draw_in(&self, line: &Line) -> Option<Draw> {
+        let (game, moves) = (self.task.game, &line.moves[..]);
+        if line.score != self.draw_score(0) || line.bound != Bound::Exact {
+            return None;
+        }
+        let (root, end) = (game.position(), game.position().after_line(moves));
+        let next = root.after(moves[0]);
+        if game.is_drawn_at(&next) || next.is_stalemate() {
+            return Some(Draw::Certain);
+        }
+        let repeats = game.occurrences(end.key()) > 0
+            || root.along(moves).any(|(earlier, _)| earlier.key() == end.key());
+        // A quiet repetition is nobody's only hope, and such games are decided as often as others.
+        let is_check = |ply: usize| root.after_line(&moves[..ply]).in_check();
+        let ends_in_checks = |last: usize| is_check(last) && (last < 2 || is_check(last - 2));
+        let is_drawn = repeats && (ends_in_checks(moves.len()) || ends_in_checks(moves.len() - 1))
+            || end.is_fifty_move_draw()
+            || end.is_insufficient_material()
+            || desperado::is_saved(&end)
+            || Color::ALL.into_iter().any(|side| fortress::holds_against(&end, side))
+            || self.task.tablebases.is_some_and(|tablebases| tablebases.covers(&end));
+        is_drawn.then_some(Draw::Likely)
     }
 
     fn may_announce(&self, line: &Line) -> bool {

@@ -46,6 +46,8 @@ pub type Searched<T> = Result<T, Aborted>;
 pub trait Mode {
     /// If not, only alpha-beta's own cut-offs remain, and the result is the minimax value.
     const IS_SELECTIVE: bool;
+    /// Whether more passes over the root may follow the one that gives its score.
+    const BREAKS_TIES: bool = false;
 
     #[inline(always)]
     fn trace(&mut self, _event: Event) {}
@@ -55,6 +57,7 @@ pub struct Selective;
 
 impl Mode for Selective {
     const IS_SELECTIVE: bool = true;
+    const BREAKS_TIES: bool = true;
 }
 
 /// The same search as in play, which also says what it does.
@@ -100,6 +103,8 @@ pub struct Search<'a, M> {
     /// The last line that raised alpha at the root. It survives an abort.
     pub root_best: Option<Line>,
     pub root_depth: i32,
+    /// Set during the second search of `tie_break`.
+    pub is_breaking_tie: bool,
     pub selective_depth: usize,
     /// While a null move is being verified, no other is tried before this ply.
     pub null_move_from_ply: usize,

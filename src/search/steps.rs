@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     chess::{FIFTY_MOVE_PLIES, Move, Position},
-    eval::heuristic,
+    eval::{desperado, heuristic},
 };
 
 /// A table score does not know the fifty-move clock, so from here on it is not trusted.
@@ -72,7 +72,7 @@ impl<M: Mode> Search<'_, M> {
             || position.is_insufficient_material()
             || (!M::IS_SELECTIVE && position.is_stalemate())
         {
-            Some((self.draw_score(ply), Rule::Draw))
+            Some((self.draw_value(position, ply), Rule::Draw))
         } else if ply >= MAX_PLY - 1 || self.stack.is_far_behind() {
             let value = self.evaluate(position, ply, None);
             Some((value.map_or(DRAW, |value| value.corrected), Rule::TooDeep))
@@ -89,7 +89,7 @@ impl<M: Mode> Search<'_, M> {
         ply: usize,
         window: Window,
     ) -> Option<Score> {
-        let draw = self.draw_score(ply);
+        let draw = self.draw_value(position, ply);
         // One branch that is seldom taken, instead of two that are hard to predict.
         let is_enough = (draw >= window.beta) & (position.halfmoves() as usize >= SHORTEST_RETURN);
         (M::IS_SELECTIVE && !N::IS_PV && is_enough && self.frames.can_repeat(position, ply))
@@ -99,6 +99,11 @@ impl<M: Mode> Search<'_, M> {
     #[inline(always)]
     pub fn draw_score(&self, ply: usize) -> Score {
         if ply.is_multiple_of(2) { DRAW - self.task.contempt } else { DRAW + self.task.contempt }
+    }
+
+    #[inline(always)]
+    pub fn draw_value(&self, position: &Position, ply: usize) -> Score {
+        self.draw_score(ply) + self.practical_chances(position)
     }
 
     /// The table's score, if it answers a null-window search to `depth`.
@@ -172,8 +177,13 @@ impl<M: Mode> Search<'_, M> {
     #[inline(always)]
     fn static_value(&mut self, position: &Position, ply: usize) -> Score {
         let value = self.evaluator.evaluate(ply, position);
-        let is_saved = M::IS_SELECTIVE && position.is_near_stalemate() && value < DRAW;
-        if is_saved { DRAW } else { value }
+        let is_near = M::IS_SELECTIVE && position.is_near_stalemate() && value < DRAW;
+        if is_near {
+            // The proof takes as long as many nodes.
+            self.poll_soon();
+        }
+        let is_saved = is_near && desperado::is_saved(position);
+        self.practical_chances(position) + if is_saved { DRAW } else { value }
     }
 
     /// Makes `mv`, followed by its child's line, the best line from `ply`.

@@ -132,7 +132,7 @@ mod tests {
         let line = |&(bits, score, depth): &Vote| {
             let plies = if score::is_mate(score) { score::mate_in(0) - score.abs() } else { 1 };
             let moves = (0..plies).map(|_| Move::from_bits(bits)).collect();
-            Line { moves, score, bound: Bound::Exact, depth, selective_depth: 1 }
+            Line { moves, score, bound: Bound::Exact, depth, selective_depth: 1, draw: None }
         };
         let (leaders, helpers) = (line(&leaders), Vec::from_iter(helpers.iter().map(line)));
         elect(&leaders, helpers.iter()).unwrap_or(&leaders).moves[0].bits()

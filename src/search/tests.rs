@@ -7,9 +7,9 @@ use super::*;
 use crate::{
     chess::{
         Game, Move,
-        testing::{KIWIPETE, START, game, random_positions},
+        testing::{KIWIPETE, START, game, random_placement, random_positions},
     },
-    eval::{Evaluation, nnue::Network},
+    eval::{Evaluation, fortress, nnue::Network},
     game_tree,
 };
 
@@ -50,7 +50,7 @@ impl Rig {
     ) -> T {
         let task = Task {
             game,
-            root_moves: &RootMoves::new(game, &[], None),
+            root_moves: &RootMoves::new(game, &[]),
             lines: self.lines,
             limits,
             contempt: 0,
@@ -259,4 +259,18 @@ fn only_a_long_search_reports_its_current_move() {
         count.0
     };
     assert!(reports(0) == 0 && reports(3000) > 0);
+}
+
+#[test]
+fn no_search_wins_against_a_fortress_beyond_the_tables() {
+    let (mut rig, mut rng) = (Rig::new(&Evaluation::Heuristic), fastrand::Rng::with_seed(37));
+    for men in ["KBPPk", "KBPkp", "KPPkp", "KBPkpp", "KNkpp", "KBkpp", "KBknp"] {
+        let positions = std::iter::repeat_with(|| random_placement(men, &mut rng));
+        let held =
+            positions.filter(|at| at.turn().is_white() && fortress::holds_against(at, at.turn()));
+        for position in held.take(25) {
+            let best = rig.search(&Game::new(position.clone()), nodes(10_000), &mut ()).best;
+            assert!(best.score <= 0, "{}: {}", position.fen(), best.score);
+        }
+    }
 }

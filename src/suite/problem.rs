@@ -2,7 +2,10 @@
 
 use crate::{
     Score,
-    chess::{Move, Position},
+    chess::{
+        Move, Position,
+        spellings::{self, Meaning, NOVELTY, split_marks, split_number},
+    },
     files::{
         Line, LineError,
         epd::{Operation, Record},
@@ -112,7 +115,13 @@ fn reads_as_prose(Operation { operands, is_terminated, .. }: &Operation) -> bool
 }
 
 fn read_moves(position: &Position, text: &str) -> Result<Vec<Move>, String> {
-    (text.split([' ', ',']).filter(|word| !matches!(*word, "" | "e.p." | "ep")))
+    let is_mark = |word: &str| match spellings::meaning(split_marks(word).0) {
+        Some(NOVELTY) => false,
+        meaning => {
+            word.is_empty() || matches!(meaning, Some(Meaning::Redundant | Meaning::Glyph(_)))
+        }
+    };
+    (spellings::words(text).map(|word| split_number(word).1).filter(|word| !is_mark(word)))
         .map(|word| position.read_move(word).map_err(|error| error.to_string()))
         .collect()
 }
@@ -156,6 +165,7 @@ mod tests {
     fn goals_are_read_and_faults_are_named() {
         for (operations, expected) in [
             ("bm 0-0, Rh8!; am Kd1", "bm O-O Rh8+; am Kd1"),
+            ("bm 1. RH8 check !, a8(Q) +-; am O - O;", "bm Rh8+ a8=Q+; am O-O"),
             ("bm #3; Duals(2); 00:12;", "dm 3"),
             ("dm 2; bm a8=Q; am I right", "bm a8=Q+; dm 2"),
             ("c0 \"Rh7=4, a8=Q=10\";", "bm a8=Q+"),

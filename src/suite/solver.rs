@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use crate::{
     Bound, Engine, Handle, Limits, Report, Score,
     chess::{Move, Position},
-    client::{Client, ClientError},
+    client::{Client, ClientError, Info, Reply},
 };
 
 /// Under a depth or node limit, an engine may be silent for this many times as long as it has searched.
@@ -73,51 +73,30 @@ impl Solver {
 fn ask(client: &mut Client, position: &Position, limits: Limits) -> Result<Answer, ClientError> {
     client.send("ucinewgame");
     client.set_position(position, &[])?;
-    let mut go = String::from("go");
-    for (name, value) in [
-        ("depth", limits.depth.map(u64::from)),
-        ("nodes", limits.nodes),
-        ("movetime", limits.time.map(|time| time.as_millis() as u64)),
-        ("mate", limits.mate.map(u64::from)),
-    ] {
-        go.extend(value.map(|value| format!(" {name} {value}")));
-    }
     let (started, mut iterations) = (Instant::now(), Vec::new());
-    client.send(go);
+    client.go(limits);
 
     let fixed_deadline = limits.time.map(|time| client.deadline(time));
     loop {
         let deadline =
             fixed_deadline.unwrap_or_else(|| client.deadline(started.elapsed() * SILENCE_FACTOR));
-        let line = client.read_line(deadline, "a bestmove")?;
-        match line.split_whitespace().collect::<Vec<_>>()[..] {
-            ["bestmove", ref rest @ ..] => {
-                let mv = rest.first().and_then(|text| position.read_uci(text).ok());
-                return Ok(Answer { mv, iterations });
+        match client.read_reply(position, deadline)? {
+            Some(Reply::BestMove(text)) => {
+                return Ok(Answer { mv: position.read_uci(&text).ok(), iterations });
             }
-            ["info", "string", ..] => {}
-            ["info", ref words @ ..] => {
-                iterations.extend(read_info(words, position, started.elapsed()))
+            Some(Reply::Info(Info {
+                rank: ..=1,
+                depth: Some(depth),
+                mv: Some(mv),
+                nodes,
+                elapsed,
+                score,
+                is_exact,
+            })) => {
+                let (nodes, elapsed) = (nodes.unwrap_or(0), elapsed.unwrap_or(started.elapsed()));
+                iterations.push(Iteration { depth, nodes, elapsed, mv, score, is_exact });
             }
             _ => {}
         }
     }
-}
-
-/// `None` for a line that does not show the best line.
-fn read_info(words: &[&str], position: &Position, elapsed: Duration) -> Option<Iteration> {
-    let after = |key: &str| words.windows(2).find(|pair| pair[0] == key).map(|pair| pair[1]);
-    let count = |key| after(key).and_then(|word| word.parse::<u64>().ok());
-    let signed = |key| after(key).and_then(|word| word.parse::<i32>().ok());
-    if count("multipv").is_some_and(|rank| rank > 1) {
-        return None;
-    }
-    Some(Iteration {
-        depth: after("depth")?.parse().ok()?,
-        nodes: count("nodes").unwrap_or(0),
-        elapsed: count("time").map_or(elapsed, Duration::from_millis),
-        mv: position.read_uci(after("pv")?).ok()?,
-        score: signed("mate").map(Score::Mate).or(signed("cp").map(Score::Centipawns)),
-        is_exact: !words.iter().any(|word| word.ends_with("bound")),
-    })
 }

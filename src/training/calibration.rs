@@ -1,19 +1,15 @@
 //! Fits the model that turns scores into chances, by maximum likelihood.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, io, path::Path};
 
-use super::games::ScoredGame;
+use super::{games::ScoredGame, replacing::loss_of_source};
 use crate::{
     eval::{Material, WinModel},
-    files::Kind,
     search::Score,
 };
 
 /// Beyond this nearly every game is decided, and the few upsets would bend the curve.
 const WIDEST_SCORE: Score = 600;
-
-pub const SOURCE: Kind =
-    Kind { name: "the source of a win model", beginning: b"//! What the scores mean" };
 
 /// How often White lost, drew and won, by material and White's score.
 #[derive(Default)]
@@ -75,6 +71,10 @@ pub fn to_source(WinModel { even_chance, spread }: WinModel) -> String {
         "//! What the scores mean, as `derakht calibrate` wrote it.\n\nuse super::WinModel;\n\n\
          pub const MODEL: WinModel = WinModel {{ even_chance: {even_chance:.1?}, spread: {spread:.1?} }};\n"
     )
+}
+
+pub fn loss_of_model(path: &Path) -> io::Result<Option<String>> {
+    loss_of_source(path, &to_source(WinModel::default()), "a win model as `calibrate` writes it")
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ pub mod learn;
 pub mod matches;
 pub mod openings;
 mod play;
+pub mod replacing;
 pub mod selfplay;
 pub mod trainer;
 pub mod tuner;

@@ -5,12 +5,15 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use rayon::ThreadPool;
 use shakmaty::{Color, KnownOutcome};
 
-use super::games::{AppendError, ScoredGame};
+use super::{
+    games::{AppendError, ScoredGame},
+    matches::ContestantError,
+};
 use crate::{
-    chess::{Game, Position},
-    engine::OptionError,
+    chess::{Game, Move, Position},
     eval::heuristic,
-    search::{Line, OutOfMemory, Score, Signals},
+    files::OutputError,
+    search::{OutOfMemory, Score, Signals},
 };
 
 pub const DECIDED_SCORE: Score = 1000;
@@ -26,29 +29,38 @@ pub enum PlayError {
     #[error(transparent)]
     Append(#[from] AppendError),
     #[error(transparent)]
-    Option(#[from] OptionError),
+    Output(#[from] OutputError),
+    #[error("the player {name} failed: {cause}")]
+    Contestant { name: String, cause: ContestantError },
 }
 
-/// Plays the lines that `think` finds, and gives the game up if it finds none. One that
-/// `is_played_out` goes on past a decided score.
+/// Which games are ended by their scores, before the rules end them.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Adjudication {
+    WinsAndDraws,
+    Draws,
+    None,
+}
+
+/// Plays the moves that `think` finds, each with the mover's score. Gives up if it finds none.
 pub fn play_game(
     start: Position,
-    is_played_out: bool,
-    mut think: impl FnMut(&Game) -> Option<Line>,
+    adjudication: Adjudication,
+    mut think: impl FnMut(&Game) -> Option<(Move, Score)>,
 ) -> Option<ScoredGame> {
     let mut game = Game::new(start.clone());
     let mut moves = Vec::new();
     loop {
         // Against a bare king the network is not asked, so there is nothing more to learn.
-        let may_resign =
-            !is_played_out || heuristic::mating_side(game.position().board()).is_some();
-        if let Some(outcome) = game.outcome().or_else(|| adjudicate(&moves, may_resign)) {
+        let may_resign = adjudication == Adjudication::WinsAndDraws
+            || heuristic::mating_side(game.position().board()).is_some();
+        let verdict = adjudicate(&moves, may_resign).filter(|_| adjudication != Adjudication::None);
+        if let Some(outcome) = game.outcome().or(verdict) {
             return Some(ScoredGame { start, moves, outcome });
         }
-        let line = think(&game)?;
-        let for_white = game.position().turn().fold_wb(line.score, -line.score);
-        moves.push((line.moves[0], for_white as i16));
-        game.play(line.moves[0]);
+        let (mv, score) = think(&game)?;
+        moves.push((mv, game.position().turn().fold_wb(score, -score) as i16));
+        game.play(mv);
     }
 }
 

@@ -11,7 +11,7 @@ use rayon::ThreadPool;
 use super::{
     games::{Count, GameWriter, ScoredGame},
     openings::Openings,
-    play::{PlayError, on_all_threads, play_game, rng_for},
+    play::{Adjudication, PlayError, on_all_threads, play_game, rng_for},
 };
 use crate::{
     chess::{Game, Position},
@@ -98,7 +98,13 @@ impl Player {
     ) -> Option<ScoredGame> {
         self.forget();
         let start = self.fair_opening(openings, rng, signals)?;
-        play_game(start, rng.f32() < PLAYED_OUT_SHARE, |game| self.think(game, signals))
+        let adjudication = match rng.f32() < PLAYED_OUT_SHARE {
+            true => Adjudication::Draws,
+            false => Adjudication::WinsAndDraws,
+        };
+        play_game(start, adjudication, |game| {
+            self.think(game, signals).map(|line| (line.moves[0], line.score))
+        })
     }
 
     pub fn forget(&mut self) {
@@ -128,7 +134,7 @@ impl Player {
         self.table.next_generation();
         let task = Task {
             game,
-            root_moves: &RootMoves::new(game, &[], None),
+            root_moves: &RootMoves::new(game, &[]),
             lines: 1,
             limits: self.limits,
             contempt: 0,

@@ -1,6 +1,6 @@
 //! Fits the heuristic's weights to games, by gradient descent on the code that the engine runs.
 
-use std::fmt::Write;
+use std::{fmt::Write, io, path::Path};
 
 use rayon::prelude::*;
 use shakmaty::Color;
@@ -9,17 +9,10 @@ use super::{
     adam::{Moments, Step},
     cosine_decay,
     games::ScoredGame,
+    replacing::loss_of_source,
     sigmoid,
 };
-use crate::{
-    eval::heuristic::{self, FULL_SCALE, OPENING_PHASE, Tally, Term, WEIGHT_COUNT, WEIGHTS},
-    files::Kind,
-};
-
-pub const SOURCE: Kind = Kind {
-    name: "the source of the heuristic's weights",
-    beginning: b"//! The heuristic's weights",
-};
+use crate::eval::heuristic::{self, FULL_SCALE, OPENING_PHASE, Tally, Term, WEIGHT_COUNT, WEIGHTS};
 
 const BATCH: usize = 4096;
 /// In evaluation units a step.
@@ -76,7 +69,7 @@ impl Samples {
             let mut counts = Counts([0; WEIGHT_COUNT]);
             heuristic::tally(position, &mut counts);
             let leader = if value > 0 { position.turn() } else { !position.turn() };
-            let winnable = heuristic::winnable_share(board, leader) as f32 / FULL_SCALE as f32;
+            let winnable = heuristic::winnable_share(position, leader) as f32 / FULL_SCALE as f32;
             let opening = heuristic::phase(board) as f32 / OPENING_PHASE as f32;
             self.0.push(Sample {
                 counts: (0..).zip(counts.0).filter(|&(_, count)| count != 0).collect(),
@@ -163,23 +156,32 @@ impl Tuner {
 
     /// The weights as the text of `src/eval/heuristic/weights.rs`.
     pub fn to_source(&self) -> String {
-        let mut source = String::from(
-            "//! The heuristic's weights for middlegame and endgame, as `derakht tune` wrote them.\n\n\
+        to_source(&self.weights)
+    }
+}
+
+pub fn loss_of_weights(path: &Path) -> io::Result<Option<String>> {
+    let sample = to_source(&Vec::from_iter(compiled_weights()));
+    loss_of_source(path, &sample, "the heuristic's weights as `tune` writes them")
+}
+
+fn to_source(weights: &[[f32; 2]]) -> String {
+    let mut source = String::from(
+        "//! The heuristic's weights for middlegame and endgame, as `derakht tune` wrote them.\n\n\
              use super::{Phased as P, WEIGHT_COUNT};\n\n\
              pub static WEIGHTS: [P; WEIGHT_COUNT] = [\n",
-        );
-        for term in Term::ALL {
-            let _ = writeln!(source, "    // {term:?}: {}", term.indexed_by());
-            for row in self.weights[term.offset()..][..term.weight_count()].chunks(4) {
-                source.push_str("   ");
-                for [middlegame, endgame] in row.iter().map(|pair| pair.map(|w| w.round() as i32)) {
-                    let _ = write!(source, " P({middlegame:4}, {endgame:4}),");
-                }
-                source.push('\n');
+    );
+    for term in Term::ALL {
+        let _ = writeln!(source, "    // {term:?}: {}", term.indexed_by());
+        for row in weights[term.offset()..][..term.weight_count()].chunks(4) {
+            source.push_str("   ");
+            for [middlegame, endgame] in row.iter().map(|pair| pair.map(|w| w.round() as i32)) {
+                let _ = write!(source, " P({middlegame:4}, {endgame:4}),");
             }
+            source.push('\n');
         }
-        source + "];\n"
     }
+    source + "];\n"
 }
 
 fn compiled_weights() -> impl Iterator<Item = [f32; 2]> {

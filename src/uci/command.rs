@@ -32,6 +32,7 @@ pub enum Command {
     GenFens(Result<GenFens, InputError>),
     Display,
     Eval,
+    Help,
     Invalid(InputError),
 }
 
@@ -78,6 +79,7 @@ impl Command {
             ("genfens", words) => Self::GenFens(GenFens::parse(words)),
             ("d", _) => Self::Display,
             ("eval", _) => Self::Eval,
+            ("help" | "--help" | "?", _) => Self::Help,
             _ => Self::Invalid(InputError::UnknownCommand(word)),
         })
     }

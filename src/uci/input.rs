@@ -26,9 +26,7 @@ pub enum Job {
 pub struct QueuedSearch {
     pub go: Box<Go>,
     pub signals: Arc<Signals>,
-    /// When its time began to run. `None` if a script put it behind a search that was still going,
-    /// in which case it is timed from its turn.
-    pub started: Option<Instant>,
+    pub read_at: Instant,
 }
 
 /// A search that has been queued and may not have finished.
@@ -81,10 +79,9 @@ impl Reader {
             Command::Go(go) => {
                 let signals =
                     Arc::new(if go.is_ponder { Signals::pondering() } else { Signals::default() });
-                let started = self.searches.is_empty().then(Instant::now);
                 self.searches
                     .push(Outstanding { signals: signals.clone(), is_endless: go.is_endless() });
-                return Some(Job::Search(QueuedSearch { go, signals, started }));
+                return Some(Job::Search(QueuedSearch { go, signals, read_at: Instant::now() }));
             }
             other => return Some(Job::Command(other)),
         }

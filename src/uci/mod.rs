@@ -22,7 +22,10 @@ use crate::engine::Engine;
 /// Whether a line starts with a word of the protocol.
 pub fn is_command(line: &[u8]) -> bool {
     use {command::Command, error::InputError};
-    !matches!(Command::parse(line), None | Some(Command::Invalid(InputError::UnknownCommand(_))))
+    !matches!(
+        Command::parse(line),
+        None | Some(Command::Help | Command::Invalid(InputError::UnknownCommand(_)))
+    )
 }
 
 /// Speaks UCI until `quit`, the end of the input, or the closing of the output.

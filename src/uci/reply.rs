@@ -6,7 +6,7 @@ use shakmaty::CastlingMode;
 
 use super::output::Output;
 use crate::{
-    chess::Move,
+    chess::{Move, Position},
     engine::{Chances, ReportedScore, bench::Speed},
     eval::Scale,
     search::{Bound, Line, Observer, Progress},
@@ -14,6 +14,7 @@ use crate::{
 
 pub struct Reporter<'a> {
     pub output: &'a Output,
+    pub root: &'a Position,
     pub mode: CastlingMode,
     pub shows_wdl: bool,
     pub scale: Scale,
@@ -79,7 +80,7 @@ impl Reporter<'_> {
         };
         write!(f, " score {}{bound}", ReportedScore::new(line.score, self.scale))?;
         if self.shows_wdl {
-            let Chances { win, draw, loss } = Chances::new(line.score, self.scale);
+            let Chances { win, draw, loss } = Chances::of(line, self.root, self.scale);
             write!(f, " wdl {win} {draw} {loss}")?;
         }
         Ok(())

@@ -36,14 +36,17 @@ impl<'a> Session<'a> {
     }
 
     pub fn run(mut self, jobs: Receiver<Job>) -> anyhow::Result<()> {
+        let mut free_since = Instant::now();
         while !self.output.is_closed()
             && let Ok(job) = jobs.recv()
         {
             match job {
                 Job::Command(command) => self.execute(command),
-                Job::Search(search) => self.go(&search),
+                // A search that had to wait is timed from its turn.
+                Job::Search(search) => self.go(&search, search.read_at.max(free_since)),
                 Job::Ready(number) => self.output.answer_ready(number),
             }
+            free_since = Instant::now();
         }
         self.failure.map_or(Ok(()), Err)
     }
@@ -51,6 +54,7 @@ impl<'a> Session<'a> {
     fn execute(&mut self, command: Command) {
         match command {
             Command::Uci => self.identify(),
+            Command::Help => self.output.send(include_str!("help.txt").trim_end()),
             Command::SetOption { name, value } => self.set_option(&name, &value),
             Command::NewGame => self.engine.new_game(),
             Command::Position(setup) => self.set_position(setup),
@@ -97,6 +101,7 @@ impl<'a> Session<'a> {
             Ok(Some(news)) => self.output.tell(news),
             Err(error) => self.output.refuse(error),
         }
+        self.engine.take_fault().inspect(|fault| self.output.refuse(fault));
         // The position's castling rights depend on the mode.
         if mode != self.castling_mode()
             && let Some((setup, _)) = self.position.take()
@@ -119,8 +124,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn go(&mut self, QueuedSearch { go, signals, started }: &QueuedSearch) {
-        let started = started.unwrap_or_else(Instant::now);
+    fn go(&mut self, QueuedSearch { go, signals, .. }: &QueuedSearch, started: Instant) {
         self.output.begin_search(signals.clone());
         go.fault.iter().for_each(|fault| self.output.refuse(fault));
         let (best_moves, last_lines) = self.think(go, signals, started);
@@ -144,6 +148,7 @@ impl<'a> Session<'a> {
         let (position, settings) = (game.position(), self.engine.settings());
         let mut reporter = Reporter {
             output: self.output,
+            root: position,
             mode: self.castling_mode(),
             shows_wdl: settings.shows_wdl,
             scale: self.engine.scale(position),
@@ -204,5 +209,29 @@ impl<'a> Session<'a> {
         let mut engine = Engine::new()?;
         engine.set_evaluation(&self.engine.settings().evaluation())?;
         Ok(engine.bench(depth))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{
+        io::Read,
+        sync::{Arc, mpsc},
+        time::Duration,
+    };
+
+    use super::*;
+
+    #[test]
+    fn a_search_that_had_to_wait_is_timed_from_its_turn() {
+        let ((mut reader, writer), (queue, jobs)) = (std::io::pipe().unwrap(), mpsc::channel());
+        let go = Box::new(Go::parse(&["movetime", "20000", "depth", "3"]));
+        let read_at = Instant::now() - Duration::from_secs(20);
+        queue.send(Job::Search(QueuedSearch { go, signals: Arc::default(), read_at })).unwrap();
+        drop(queue);
+        Session::new(Engine::new().unwrap(), &Output::new(writer)).run(jobs).unwrap();
+        let mut output = String::new();
+        reader.read_to_string(&mut output).unwrap();
+        assert!(output.contains("info depth 3"), "{output}");
     }
 }

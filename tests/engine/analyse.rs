@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::{
     running::Running,
-    support::{BINARY, assert_refused, json, succeed},
+    support::{BINARY, KIWIPETE, assert_refused, json, run, succeed, text},
     tree::POISONED_PAWN,
 };
 
@@ -112,4 +112,45 @@ fn ctrl_c_ends_it_with_the_best_move_so_far() {
     signal::kill(Pid::from_raw(running.child().id() as i32), signal::SIGINT).unwrap();
     assert!(output.lines().last().unwrap().unwrap().starts_with("Best move: "));
     assert!(running.wait().success());
+}
+
+#[test]
+fn moves_alone_and_threads_do_what_was_meant() {
+    let fen = |words: &[&str]| json(&[&["analyse", "--depth", "2"], words].concat())["fen"].clone();
+    let expected = fen(&["--moves", "e4", "e5"]);
+    for words in [
+        &["e4", "e5", "--threads", "2"][..],
+        &["1. e4 e5"],
+        &["1.e4", "--moves", "e5"],
+        &["startpos", "moves", "e2e4", "e7e5"],
+        &["rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1", "moves", "e5"],
+    ] {
+        assert_eq!(fen(words), expected, "{words:?}");
+    }
+    assert_refused(&["analyse", "e4", "e4"], "\"e4\"");
+    assert_refused(&["analyse", "1.pgn"], "cannot read 1.pgn");
+    assert_refused(&["analyse", "e4", "--all"], "--all needs a file");
+}
+
+#[test]
+fn all_positions_of_a_file_are_analysed_in_order_and_one_alone_says_so() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("five.epd");
+    let (mate, stalemate) = ("7k/8/6K1/8/8/8/8/R7 w - -", "7k/5Q2/6K1/8/8/8/8/8 b - - 0 1");
+    let lines = [KIWIPETE, &format!("{mate} id \"back rank\";"), "8/8/8/8 w", stalemate, KIWIPETE];
+    std::fs::write(&path, lines.join("\n")).unwrap();
+    let analyse = |more: &[&str]| run(&[&["analyse", text(&path), "--depth", "6"], more].concat());
+
+    assert!(analyse(&["--json"]).stderr.contains("--all"));
+    assert_eq!(analyse(&["--game", "1"]).stderr, "");
+    let all = analyse(&["--all", "--json", "--threads", "3"]);
+    assert!(all.code == Some(1) && all.stderr.contains("line 3"), "{}", all.stderr);
+    let rows: Vec<serde_json::Value> =
+        all.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| &row["number"])), [1, 2, 4, 5]);
+    assert!(rows[1]["id"] == "back rank" && rows[0]["id"].is_null());
+    assert!(rows[1]["best_move_san"] == "Ra8#" && rows[2]["best_move"].is_null());
+    assert!(rows[0]["nodes"] == rows[3]["nodes"] && rows[0]["score"] == rows[3]["score"]);
+    let table = analyse(&["--all"]).stdout;
+    assert!(table.contains("1. Ra8#") && table.contains("Black is stalemated."), "{table}");
 }

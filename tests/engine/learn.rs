@@ -50,6 +50,8 @@ fn a_run_that_ends_trains_on_its_own_games_and_on_others_and_promotes() {
     }
     assert!(finished.stderr.contains("Passed over notes.txt"), "{}", finished.stderr);
     assert!(fs::read_to_string(folder.join("progress.svg")).unwrap().contains("of 1 rounds"));
+    assert_eq!(fs::read(folder.join("0001-start.nnue")).unwrap(), fs::read(&net).unwrap());
+    assert!(finished.stderr.contains("Against the start: Elo "), "{}", finished.stderr);
 
     let round = &rounds(&folder)[0];
     let gained = if round["is_promoted"] == true { round["fresh"].as_u64().unwrap() } else { 0 };
@@ -108,6 +110,50 @@ fn a_stored_state_is_taken_up_where_it_was() {
     let expected = "Round 1: 900 new of 1000 positions, held-out loss 0.020000 to 0.010000, \
                     Elo +190.8 ± 0.0 in 8 games, promoted\n";
     assert_eq!((log.as_str(), fs::read(path("best.nnue")).unwrap()), (expected, candidate));
+}
+
+/// A run that ends before it plays. Returns its remarks and its plot.
+fn look_in(folder: &Path, flags: &[&str]) -> (String, String) {
+    let finished = run(&[&["learn", text(folder), "--hours", "0.000000001"], flags].concat());
+    assert_eq!(finished.code, Some(0), "{}", finished.stderr);
+    (finished.stderr, fs::read_to_string(folder.join("progress.svg")).unwrap())
+}
+
+#[test]
+fn the_record_outlives_the_champion_and_is_plotted_against_the_start() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("state.json"), include_bytes!("../data/state-2.json")).unwrap();
+    let before = rounds(folder.path());
+    let (remarks, plot) = look_in(folder.path(), &[]);
+    assert!(remarks.contains("best.nnue is missing. The record of 2 rounds is kept"), "{remarks}");
+    assert_eq!(rounds(folder.path()), before);
+    // Each round won its test by 191 Elo, and so did the last against the start.
+    assert!(plot.contains("+191 ± 0 Elo over the start, with 2 of 2 rounds"), "{plot}");
+}
+
+#[test]
+fn an_unsealed_plot_is_drawn_anew() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("progress.svg"), include_bytes!("../data/unsealed-plot.svg"))
+        .unwrap();
+    assert!(look_in(folder.path(), &[]).1.contains("over the start"));
+}
+
+#[test]
+fn somebodys_own_files_are_replaced_only_by_force() {
+    let drawn = look_in(tempfile::tempdir().unwrap().path(), &[]).1;
+    for (name, content) in [
+        ("state.json", &b"{\"rounds\": [\"mine\"]}"[..]),
+        ("progress.svg", b"<svg></svg>"),
+        ("progress.svg", drawn.replace("</svg>", "<text>Mine</text></svg>").as_bytes()),
+        ("candidate.nnue", include_bytes!("../data/version-1.nnue")),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join(name), content).unwrap();
+        assert_refused(&[&["learn", text(folder.path())], &SHORT[..]].concat(), name);
+        assert_eq!(fs::read(folder.path().join(name)).unwrap(), content);
+        assert_eq!(look_in(folder.path(), &["--force"]).1, drawn);
+    }
 }
 
 #[test]

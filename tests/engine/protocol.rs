@@ -122,3 +122,10 @@ fn bench_counts_the_same_nodes_whatever_came_before() {
     let after_use = script("setoption name MultiPV value 3\ngo depth 5\nbench 4\n");
     assert!(after_use.lines().last().unwrap().starts_with(&format!("{} nodes ", words[0])));
 }
+
+#[test]
+fn help_lists_the_commands_and_a_pipe_gets_no_greeting() {
+    assert_eq!(script(""), "");
+    assert!(script("help\n").contains("go perft N"));
+    assert!(succeed(&["help"]).contains("Usage:"));
+}

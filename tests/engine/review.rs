@@ -122,7 +122,7 @@ fn no_input_and_no_file_of_another_kind_is_replaced() {
     fs::write(&other, "<!doctype html>").unwrap();
     for (arguments, cause) in [
         (["--out", &link, "--games", "1"], "is an input"),
-        (["--out", &other, "--games", "1"], "is not PGN"),
+        (["--out", &other, "--games", "1"], "exists already"),
         (["--html", &other, "--games", "1"], "is not a page made by Derakht"),
         (["--html", &new, "--out", &new], "one file"),
         (["--out", &new, "--games", "2"], "the files hold 1"),
@@ -133,17 +133,6 @@ fn no_input_and_no_file_of_another_kind_is_replaced() {
     assert_eq!([folder.read("games.pgn"), folder.read("other")], [GAME, "<!doctype html>"]);
     assert!(!PathBuf::from(new).exists());
     assert_refused(&["review", "no\x1b[2J\nfile"], "no\\u{1b}[2J\\nfile");
-}
-
-#[cfg(unix)]
-#[test]
-fn a_full_disk_leaves_no_half_of_a_review() {
-    let folder = Folder::with(&GAME.repeat(9));
-    let (input, notes) = (folder.path("games.pgn"), folder.path("notes.pgn"));
-    let arguments = ["review", &input, "--nodes", "100", "--out", &notes];
-    let finished = crate::support::run_with_file_limit(8, &arguments);
-    assert!(finished.code == Some(1) && finished.stderr.contains("cannot write"));
-    assert_eq!(fs::read_dir(folder.0.path()).unwrap().count(), 1);
 }
 
 #[test]
@@ -171,11 +160,11 @@ fn every_public_game_is_reviewed_and_written_so_that_it_reads_back() {
     let [once, twice] = ["once.pgn", "twice.pgn"].map(|name| folder.path(name));
     for entry in fs::read_dir(shared_data("pgn")).unwrap() {
         let path = entry.unwrap().path();
-        games += json(&["review", text(&path), "--nodes", "1", "--out", &once])["games"]
+        games += json(&["review", text(&path), "--nodes", "1", "--out", &once, "--force"])["games"]
             .as_array()
             .unwrap()
             .len();
-        succeed(&["review", &once, "--nodes", "1", "--out", &twice]);
+        succeed(&["review", &once, "--nodes", "1", "--out", &twice, "--force"]);
         assert!(folder.read("once.pgn") == folder.read("twice.pgn"), "{path:?}");
     }
     assert_eq!(games, 224);

@@ -35,7 +35,7 @@ pub fn run(arguments: &[&str]) -> Finished {
 /// A limit on the size of files, in blocks of 512 bytes, stands in for a full disk.
 #[cfg(unix)]
 pub fn run_with_file_limit(blocks: u32, arguments: &[&str]) -> Finished {
-    let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$@\"");
+    let script = format!("ulimit -f {blocks}; exec \"$@\"");
     finish(assert_cmd::Command::new("sh").args(["-c", &script, "sh", BINARY]).args(arguments))
 }
 

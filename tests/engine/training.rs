@@ -42,9 +42,13 @@ fn the_start_is_shown_and_a_result_that_is_worse_is_called_so() {
     };
     // With far fewer, whether a new network improves on the held-out games is a matter of luck.
     play(&games, 100_000);
-    let spoilt = train(&["--from", "embedded", "--learning-rate", "0.02"]);
+    let embedded = include_bytes!("../../src/eval/nnue/default.nnue");
+    fs::write(&net, embedded).unwrap();
+    let spoilt = train(&["--from", text(&net), "--learning-rate", "0.02"]);
+    let kept = spoilt.split_once("kept as ").unwrap().1.trim_end().trim_end_matches('.');
+    assert!(fs::read(kept).unwrap() == embedded);
     assert!(spoilt.contains("At the start, loss 0.") && spoilt.contains("worse than the start"));
-    assert!(!train(&["--width", "32"]).contains("Warning"));
+    assert!(!train(&["--width", "32", "--force"]).contains("Warning"));
 }
 
 #[test]
@@ -113,7 +117,7 @@ fn a_network_in_use_is_replaced_and_its_user_plays_on() {
     let mut engine = Uci::start();
     let before = engine.set("EvalFile", net.display()).send("eval").sync();
 
-    succeed(&["train", text(&games), "--from", text(&net), "--out", text(&net), "--epochs", "1"]);
+    succeed(&["train", text(&games), "--from", text(&net), "--out", text(&net), "--force"]);
     assert_ne!(fs::read(&net).unwrap(), old);
     assert_eq!(engine.send("eval").sync(), before);
 }

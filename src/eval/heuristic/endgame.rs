@@ -2,7 +2,10 @@
 
 use shakmaty::{Bitboard, Board, Color, Square};
 
-use crate::{chess::Position, eval::fortress};
+use crate::{
+    chess::Position,
+    eval::{fortress, material},
+};
 
 /// Puts a bare-king win above the unclear advantages from which it may be reached.
 const KNOWN_WIN: i32 = 900;
@@ -11,6 +14,8 @@ const PER_STEP_BETWEEN_KINGS: i32 = 20;
 const MOST_STEPS: i32 = 14;
 const PER_STEP_ASTRAY: i32 = 30;
 const PER_STEP_OF_PRESSURE: i32 = 7;
+/// A rook that has made no headway is still better kept than given up for a dead draw.
+const LEAST_PRESSURE: i32 = 5;
 
 /// The side that can force mate against a bare king.
 #[inline]
@@ -50,8 +55,10 @@ pub fn hunt(position: &Position, hunter: Color, material: i32) -> i32 {
     match (board.by_color(!hunter) ^ prey).first() {
         None => material + mop_up,
         Some(_) if board.queens().any() => mop_up,
-        Some(knight) if board.knights().any() => pressure + peril(board, knight, king, prey),
-        Some(_) => pressure,
+        Some(knight) if board.knights().any() => {
+            (pressure + peril(board, knight, king, prey)).max(LEAST_PRESSURE)
+        }
+        Some(_) => pressure.max(LEAST_PRESSURE),
     }
 }
 
@@ -93,17 +100,15 @@ pub const FULL_SCALE: i32 = 16;
 
 /// How much of the leader's advantage counts, out of [`FULL_SCALE`].
 #[inline(always)]
-pub fn winnable_share(board: &Board, leader: Color) -> i32 {
-    if fortress::holds_against(board, leader) {
+pub fn winnable_share(position: &Position, leader: Color) -> i32 {
+    if fortress::holds_against(position, leader) {
         return 0;
     }
+    let board = position.board();
     let (ours, theirs) = (board.by_color(leader), board.by_color(!leader));
-    let (minors, bishops) = (board.knights() | board.bishops(), board.bishops());
+    let bishops = board.bishops();
     if ours.is_disjoint(board.pawns()) {
-        let force = |men: Bitboard| {
-            let count = |role: Bitboard| (role & men).count() as i32;
-            3 * count(minors) + 5 * count(board.rooks()) + 9 * count(board.queens())
-        };
+        let force = |men: Bitboard| material(board, men & !board.pawns()) as i32;
         let only_knights = (ours & !board.kings()).is_subset(board.knights());
         if only_knights && force(ours) == 6 {
             return 1;

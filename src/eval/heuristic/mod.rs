@@ -73,7 +73,7 @@ fn evaluate_for_white(position: &Position) -> i32 {
             let sign = hunter.fold_wb(1, -1);
             sign * endgame::hunt(position, hunter, sign * value)
         }
-        None => value * winnable_share(board, Color::from_white(value > 0)) / FULL_SCALE,
+        None => value * winnable_share(position, Color::from_white(value > 0)) / FULL_SCALE,
     }
 }
 

@@ -12,8 +12,6 @@ use super::{
     shape::BadWidth,
 };
 use crate::eval::WinModel;
-#[cfg(feature = "cli")]
-use crate::files::Kind;
 
 const MAGIC: &[u8] = b"DERAKHTN";
 const VERSION: u32 = 2;
@@ -110,9 +108,6 @@ impl Fields<'_> {
 }
 
 impl Network {
-    #[cfg(feature = "cli")]
-    pub const FILE: Kind = Kind { name: "a Derakht network", beginning: MAGIC };
-
     pub fn load(path: &Path) -> Result<Self, NetworkError> {
         // Opening a pipe would block.
         if !path.metadata()?.is_file() {

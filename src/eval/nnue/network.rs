@@ -37,7 +37,7 @@ impl Experience {
 }
 
 /// Each part is row after row.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Weights<'a> {
     pub hidden: &'a [i16],
     /// All the rows for the first block of neurons that sees relations, then for the next.

@@ -5,6 +5,8 @@ mod fallback;
 
 use std::ops::RangeInclusive;
 
+use shakmaty::{Bitboard, Board};
+
 use crate::chess::Position;
 
 /// The chance of winning as a logistic curve of the score. Each pair is for a bare ending and for a
@@ -42,6 +44,14 @@ impl WinModel {
     }
 }
 
+/// The worth in pawns of the men on some squares.
+#[inline(always)]
+pub fn material(board: &Board, squares: Bitboard) -> usize {
+    let count = |men: Bitboard| (men & squares).count();
+    let minors = board.knights() | board.bishops();
+    count(board.pawns()) + 3 * count(minors) + 5 * count(board.rooks()) + 9 * count(board.queens())
+}
+
 /// Both sides' men, in pawns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Material(usize);
@@ -50,12 +60,7 @@ impl Material {
     const RANGE: (usize, usize) = (10, 78);
 
     pub fn of(position: &Position) -> Self {
-        let board = position.board();
-        let minors = (board.knights() | board.bishops()).count();
-        let sum = board.pawns().count()
-            + 3 * minors
-            + 5 * board.rooks().count()
-            + 9 * board.queens().count();
+        let sum = material(position.board(), Bitboard::FULL);
         Self(sum.clamp(Self::RANGE.0, Self::RANGE.1))
     }
 

@@ -1,9 +1,12 @@
 //! Games in PGN, with all their notes.
 //!
 //! [`Splitter`] finds where games begin and end, [`GameText::read`] plays their moves, and a [`Game`]
-//! displays itself. Whatever is not understood refuses its game: skipping it could leave another one.
+//! displays itself. What is not understood in the main line refuses its game: skipping it could leave
+//! another one.
 
+mod ahead;
 mod moves;
+mod shapes;
 mod splitter;
 mod tags;
 #[cfg(test)]
@@ -11,12 +14,12 @@ pub mod testing;
 #[cfg(test)]
 mod tests;
 mod text;
-mod words;
 mod writer;
 
 use shakmaty::Outcome;
 
 pub use moves::read_moves;
+pub use shapes::is_title;
 pub use splitter::Splitter;
 pub use tags::Tags;
 pub use text::GameText;
@@ -93,7 +96,7 @@ impl Ply {
     }
 
     pub fn san(&self, position: &Position) -> String {
-        self.mv.map_or(words::NULL_MOVES[0].to_owned(), |mv| position.san(mv))
+        self.mv.map_or("--".to_owned(), |mv| position.san(mv))
     }
 
     pub fn comments(&self) -> impl Iterator<Item = &str> {

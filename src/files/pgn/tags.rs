@@ -3,8 +3,9 @@
 use shakmaty::Color;
 
 /// What the names of standard chess and Chess960 are made of.
-const KNOWN_VARIANTS: &str = "chess standard normal classical from position 960 fischerandom fischer \
-    random double freestyle dfrc frc wild/fr";
+const KNOWN_VARIANTS: &str = "chess standard normal regular orthodox traditional classical classic \
+    fide none default odds handicap thematic custom setup from position 960 9lx fischerandom fischer \
+    random shuffle double freestyle dfrc frc wild/fr rapid blitz bullet daily live online game";
 
 /// Names and values, in the file's order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

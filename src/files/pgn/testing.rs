@@ -1,10 +1,10 @@
 //! Games for unit tests.
 
-use super::{Game, GameText, Splitter};
+use super::{Game, Splitter};
 use crate::files::{LineError, lines::Lines};
 
-pub fn games(mut bytes: &[u8]) -> Vec<Result<Game, LineError>> {
-    Splitter::new(Lines::new(&mut bytes)).map(GameText::read).collect()
+pub fn games(bytes: &[u8]) -> Vec<Result<Game, LineError>> {
+    Splitter::new(Lines::new(bytes)).map(|text| text.read(&mut Vec::new())).collect()
 }
 
 #[track_caller]

@@ -4,8 +4,8 @@ use std::fmt::Display;
 
 use shakmaty::Outcome;
 
-use super::{Tags, words::is_like_a_move};
-use crate::files::LineError;
+use super::Tags;
+use crate::{chess::spellings::is_like_a_move, files::LineError};
 
 const LARGEST_GAME: usize = 4 << 20;
 const MOST_TAGS: usize = 1000;
@@ -23,6 +23,7 @@ pub struct GameText {
     pub tags: Tags,
     /// The first one that shows without playing the moves.
     pub fault: Option<LineError>,
+    pub(super) warnings: Vec<LineError>,
     /// Each with the number of its line.
     pub(super) tokens: Vec<(usize, Token)>,
     /// The result that ends the moves.
@@ -31,23 +32,30 @@ pub struct GameText {
     /// Comments after the result do not count.
     pub(super) last_line: usize,
     pub(super) has_moves: bool,
+    /// Only the last game of a file can be.
+    pub(super) may_be_cut_off: bool,
     pub(super) open_variations: usize,
     /// The line of the outermost one.
     opened_on: usize,
+    /// The index and the line of the last tag that came after a gap.
+    last_paragraph: (usize, usize),
     bytes: usize,
 }
 
 impl GameText {
-    /// Whether it is a title or other words between games, in which no game can have been lost.
-    pub fn is_prose(&self) -> bool {
-        let is_plain = |(_, token): &(usize, Token)| match token {
-            Token::Word(word) => !is_like_a_move(word) && !word.contains(char::is_control),
-            _ => true,
-        };
-        self.tags.0.is_empty()
-            && self.outcome.is_none()
-            && self.fault.is_none()
-            && self.tokens.iter().all(is_plain)
+    /// Whether another move 1 would be that of another game.
+    pub(super) fn is_past_first_move(&self) -> bool {
+        let is_move = |(_, token): &&_| matches!(token, Token::Word(word) if is_like_a_move(word));
+        self.open_variations == 0 && self.tokens.iter().filter(is_move).nth(1).is_some()
+    }
+
+    /// One line says enough of each cause.
+    pub(super) fn warn(&mut self, line: usize, cause: impl Display) {
+        let warning = LineError::new(line, cause);
+        let is_new = self.warnings.last().is_none_or(|last| last.cause != warning.cause);
+        if is_new && self.has_room(line, warning.cause.len()) {
+            self.warnings.push(warning);
+        }
     }
 
     pub(super) fn fail(&mut self, line: usize, cause: impl Display) {
@@ -87,13 +95,29 @@ impl GameText {
         self.push(line, Token::Open, 0);
     }
 
-    pub(super) fn add_tag(&mut self, line: usize, name: String, value: String) {
+    pub(super) fn add_tag(&mut self, line: usize, name: String, value: String, is_after_gap: bool) {
+        if is_after_gap {
+            self.last_paragraph = (self.tags.0.len(), line);
+        }
         if self.tags.0.len() == MOST_TAGS {
             self.fail(line, format_args!("the game has more than {MOST_TAGS} tags"));
         } else if self.has_room(line, name.len() + value.len()) {
             self.tags.0.push((name, value));
         }
         self.last_line = line;
+    }
+
+    /// A tag that repeats one from before a gap shows that the next game began at that gap.
+    pub(super) fn split_off_head(&mut self, name: &str) -> Option<Self> {
+        let (index, line) = self.last_paragraph;
+        self.tags.0[..index].iter().find(|(other, _)| other.eq_ignore_ascii_case(name))?;
+        let mut next = Self::default();
+        for (name, value) in self.tags.0.split_off(index) {
+            next.add_tag(line, name, value, false);
+        }
+        // The fault may lie among the tags that have moved.
+        next.fault = self.fault.take_if(|fault| fault.number > line);
+        Some(next)
     }
 
     /// `None` if there was nothing but comments.

@@ -1,8 +1,12 @@
 //! Syzygy tablebases: results in the tree, and distances to a zeroing move at the root.
 
+mod distance;
+mod missing;
 mod verdict;
 
 use std::{
+    collections::BTreeSet,
+    io,
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
 };
@@ -10,19 +14,25 @@ use std::{
 use shakmaty::Chess;
 use shakmaty_syzygy::{ProbeError, SyzygyError, Tablebase, Wdl};
 
+pub use distance::Distances;
 pub use verdict::{Verdict, counts_to_mate};
 
 use super::{
     Score,
     score::{DRAW, TABLEBASE_WIN},
 };
-use crate::{chess::Position, eval::heuristic, text::excerpt};
+use crate::{
+    chess::Position,
+    eval::heuristic,
+    text::{and_more, excerpt},
+};
 use verdict::HURRIED_HALFMOVES;
 
 pub const MAX_TABLEBASE_MEN: usize = 7;
 
 /// A table stays open once it is read, and the seven-man set has 3,022 files.
 const OPEN_FILES: u64 = 4096;
+const MOST_FILES_NAMED: usize = 12;
 /// About a rook.
 const FAR_AHEAD: Score = 450;
 
@@ -30,36 +40,52 @@ pub struct Tablebases {
     tables: Tablebase<Chess>,
     /// Positions with more men are not probed.
     pub probe_limit: usize,
+    /// Whether no table is missing that another one needs.
+    pub is_whole: bool,
     /// Tables are opened on first use, so damage can come to light in the middle of a search.
     failure: Mutex<Option<String>>,
 }
 
 impl Default for Tablebases {
     fn default() -> Self {
-        Self { tables: Tablebase::new(), probe_limit: MAX_TABLEBASE_MEN, failure: Mutex::new(None) }
+        Self {
+            tables: Tablebase::new(),
+            probe_limit: MAX_TABLEBASE_MEN,
+            is_whole: true,
+            failure: Mutex::new(None),
+        }
     }
 }
 
 impl Tablebases {
-    /// Adds every sound table in a folder. Returns their number, and adds a problem for each other.
-    pub fn add_folder(&mut self, folder: &Path, problems: &mut Vec<String>) -> usize {
+    /// Opens every sound table in the folders. Returns their number too, and adds a problem for each other.
+    pub fn open(folders: &[PathBuf], problems: &mut Vec<String>) -> (Self, usize) {
         // If the limit stays too low, the probe that meets it is reported.
         let _ = rlimit::increase_nofile_limit(OPEN_FILES);
-        let mut complain = |path: &Path, error: &dyn std::fmt::Display| {
+        let mut complain = |path: &Path, error: io::Error| {
             problems.push(format!("{}: {error}", excerpt(&path.to_string_lossy())));
         };
-        let paths: Vec<PathBuf> = match folder.read_dir() {
-            Ok(entries) => entries.flatten().map(|entry| entry.path()).collect(),
-            Err(error) => {
-                complain(folder, &error);
-                return 0;
+        let (mut tablebases, mut names) = (Self::default(), BTreeSet::new());
+        for folder in folders {
+            let entries = folder.read_dir().map_err(|error| complain(folder, error));
+            for entry in entries.into_iter().flatten().flatten() {
+                let path = entry.path();
+                if path.extension().is_some_and(|it| it == "rtbw" || it == "rtbz") {
+                    match tablebases.tables.add_file(&path) {
+                        Ok(()) => names.extend(entry.file_name().into_string()),
+                        Err(error) => complain(&path, error),
+                    }
+                }
             }
-        };
-        let is_table =
-            |path: &&PathBuf| path.extension().is_some_and(|e| e == "rtbw" || e == "rtbz");
-        (paths.iter().filter(is_table))
-            .filter_map(|path| self.tables.add_file(path).map_err(|e| complain(path, &e)).ok())
-            .count()
+        }
+        let missing = missing::missing_files(&names);
+        tablebases.is_whole = missing.is_empty();
+        tablebases.failure = Mutex::new((!missing.is_empty()).then(|| {
+            let (named, others) = missing.split_at(missing.len().min(MOST_FILES_NAMED));
+            let (named, more) = (named.join(", "), and_more(others.len()));
+            format!("some tablebases cannot be probed without the missing {named}{more}")
+        }));
+        (tablebases, names.len())
     }
 
     /// The most men that a position may have to be probed.
@@ -67,7 +93,7 @@ impl Tablebases {
         self.tables.max_pieces().min(self.probe_limit)
     }
 
-    /// The first probe since the last call that failed on a damaged table.
+    /// What has been found wanting since the last call: missing tables, or the first damaged one.
     pub fn take_failure(&self) -> Option<String> {
         self.failure.lock().unwrap_or_else(PoisonError::into_inner).take()
     }
@@ -111,38 +137,4 @@ pub fn men_to_keep(position: &Position) -> usize {
 }
 
 #[cfg(test)]
-mod tests {
-    use shakmaty::{Board, Color, Piece, Setup, Square};
-
-    use super::*;
-    use crate::{chess::Castling, eval::fortress};
-
-    #[test]
-    #[ignore = "needs ../shared/data"]
-    fn no_fortress_falls_to_anything_slower_than_a_short_tactic() {
-        let mut tablebases = Tablebases::default();
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/syzygy");
-        tablebases.add_folder(&folder, &mut Vec::new());
-        let mut rng = fastrand::Rng::with_seed(23);
-        for men in ["KPk", "KPPk", "KBPk", "KPkp", "KNNk", "KBkp", "KNkp", "KBkn", "KNkn"] {
-            let mut held = 0;
-            while held < 1000 {
-                let place = |man| (Square::new(rng.u32(..64)), Piece::from_char(man).unwrap());
-                let board: Board = men.chars().map(place).collect();
-                if !fortress::holds_against(&board, Color::White) {
-                    continue;
-                }
-                let setup = Setup { board, turn: Color::from_white(rng.bool()), ..Setup::empty() };
-                let Ok(position) = Position::from_setup(setup, Castling::Standard) else {
-                    continue;
-                };
-                let distance = tablebases.tables.probe_dtz(&position.chess()).unwrap();
-                let for_white = position.turn().fold_wb(1, -1) * distance.ignore_rounding().0;
-                // A minor piece can mate a king that its own man hems in.
-                let longest = if men.contains('P') { 0 } else { 13 };
-                assert!(for_white <= longest, "{}", position.fen());
-                held += 1;
-            }
-        }
-    }
-}
+mod tests;

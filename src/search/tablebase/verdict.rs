@@ -2,7 +2,7 @@
 
 use shakmaty::{Board, Role};
 
-use super::Tablebases;
+use super::{Distances, Tablebases};
 use crate::{
     chess::{FIFTY_MOVE_PLIES, Game, Move, Position},
     search::{
@@ -13,7 +13,7 @@ use crate::{
 
 /// The rank of a win within the fifty-move rule.
 const WINNING_RANK: i32 = 1 << 20;
-/// A win that gives a piece away, or may come too late, counts as this many plies longer.
+/// A win that gives a piece away counts as this many plies longer.
 const DETOUR_PLIES: i32 = FIFTY_MOVE_PLIES as i32;
 /// With this much of the fifty-move clock gone, the fastest way is taken whatever it costs.
 pub const HURRIED_HALFMOVES: u32 = 50;
@@ -28,51 +28,55 @@ pub struct Verdict {
     pub rank: i32,
     /// Less by one for each ply to the next capture, pawn move or mate (DTZ).
     pub score: Score,
+    /// Whether the fifty-move rule may turn this win or loss into a draw.
+    pub may_be_late: bool,
     /// Between captures and pawn moves: what they gain, and then how near they bring the next.
     tie_break: (i32, i32),
 }
 
-impl Tablebases {
-    /// From the result alone, which does not ensure progress.
-    pub fn judge_by_result(&self, game: &Game, mv: Move) -> Option<Verdict> {
-        let score = -self.probe(&game.position().after(mv), 1)?;
-        Some(Verdict { rank: score, score, ..Verdict::default() })
-    }
-
-    pub fn judge_by_distance(&self, game: &Game, mv: Move) -> Option<Verdict> {
+impl Distances<'_> {
+    pub fn judge(&mut self, game: &Game, mv: Move) -> Option<Verdict> {
         let (gain, after) = (game.position().gain(mv), game.position().after(mv));
+        let verdict =
+            |rank, score, tie_break| Verdict { rank, score, may_be_late: false, tie_break };
         if after.is_checkmate() {
-            let (score, tie_break) = (TABLEBASE_WIN - 1, (i32::MAX, 0));
-            return Some(Verdict { rank: WINNING_RANK, score, tie_break });
+            return Some(verdict(WINNING_RANK, TABLEBASE_WIN - 1, (i32::MAX, 0)));
         }
-        if game.is_drawn_at(&after) {
-            return Some(Verdict::default());
-        }
-        let distance = self.noting_damage(self.tables.probe_dtz(&after.chess()))?;
-        let (sign, plies) = (-distance.signum(), distance.ignore_rounding().0.abs());
+        let distance = self.of(&after)?;
+        let (sign, plies) = (-distance.signum(), distance.abs());
         // The clock as it will stand at the next zeroing move.
-        let clock = after.halfmoves() as i32 + plies;
-        let (rank, score) = if sign == 0 || clock > FIFTY_MOVE_PLIES as i32 {
-            // Drawn by the rule, but the nearer the limit, the sooner a slip decides it.
+        let clock = after.halfmoves().min(FIFTY_MOVE_PLIES) as i32 + plies;
+        // A draw by rule may go unclaimed, so it is ranked by what would happen then.
+        let (rank, score) = if game.repeats_thrice(&after) {
+            (sign, DRAW)
+        } else if sign == 0 || clock > FIFTY_MOVE_PLIES as i32 {
             (sign * (WINNING_RANK / 2 - clock), DRAW)
         } else if sign < 0 {
             (plies - WINNING_RANK, 1 + plies - TABLEBASE_WIN)
         } else {
-            // A table may round its distances down by a ply.
-            let is_tight = clock >= FIFTY_MOVE_PLIES as i32 - 1;
-            let is_detour = is_tight || (gives_piece_away(&after, gain) && !is_hurried(game));
+            let is_detour = gives_piece_away(&after, gain) && !is_hurried(game);
             let until_zeroing = if after.halfmoves() == 0 { 1 } else { 1 + plies };
             (WINNING_RANK, TABLEBASE_WIN - until_zeroing - DETOUR_PLIES * i32::from(is_detour))
         };
-        Some(Verdict { rank, score, tie_break: (gain, -sign * plies) })
+        Some(verdict(rank, score, (gain, -sign * plies)))
+    }
+}
+
+impl Tablebases {
+    /// From the result alone, which does not ensure progress and assumes a fresh fifty-move clock.
+    pub fn judge_by_result(&self, game: &Game, mv: Move) -> Option<Verdict> {
+        let after = game.position().after(mv);
+        let score = -self.probe(&after, 1)?;
+        let may_be_late = score != DRAW && after.halfmoves() > 1;
+        Some(Verdict { rank: score, score, may_be_late, ..Verdict::default() })
     }
 
     /// Lengthens a line that reaches the tables by their best moves, up to mate if there is room.
     pub fn play_out(&self, game: &Game, moves: &mut Variation, is_late: impl Fn() -> bool) {
-        let mut game = game.clone();
+        let (mut game, mut distances) = (game.clone(), Distances::new(self, &is_late));
         moves.iter().for_each(|&mv| game.play(mv));
         while !moves.is_full() && game.outcome().is_none() && self.covers(game.position()) {
-            let judged = |mv| Some((self.judge_by_distance(&game, mv).filter(|_| !is_late())?, mv));
+            let judged = |mv| Some((distances.judge(&game, mv).filter(|_| !is_late())?, mv));
             let all: Option<Vec<_>> =
                 game.position().legal_moves().into_iter().map(judged).collect();
             let best = all.into_iter().flatten().max_by_key(|&(verdict, _)| verdict);

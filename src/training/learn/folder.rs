@@ -2,15 +2,15 @@
 
 use std::{
     fs::{self, File},
-    io,
+    io::{self, BufReader},
     path::{Path, PathBuf},
 };
 
 use super::{LearnError, Observer, plot, state::State};
 use crate::{
     eval::nnue::Network,
-    files::{Kind, Output, claim},
-    training::games::GameWriter,
+    files::{Loss, Output, claim, loss_unless},
+    training::{games::GameWriter, replacing::loss_of_network},
 };
 
 pub const CHAMPION: &str = "best.nnue";
@@ -19,19 +19,20 @@ const STATE: &str = "state.json";
 const PLOT: &str = "progress.svg";
 const LOCK: &str = ".lock";
 
-const STATE_FILE: Kind = Kind { name: "the state of a run", beginning: b"{" };
-const PLOT_FILE: Kind = Kind { name: "a plot", beginning: b"<svg" };
-const OUTPUTS: [(&str, Kind); 4] =
-    [(CHAMPION, Network::FILE), (CANDIDATE, Network::FILE), (STATE, STATE_FILE), (PLOT, PLOT_FILE)];
+/// Of the network that the plot measures against.
+pub fn start_name(round: usize) -> String {
+    format!("{round:04}-start.nnue")
+}
 
 pub struct Folder {
     pub path: PathBuf,
+    is_forced: bool,
     /// The system lets go of it however the process ends.
     _lock: File,
 }
 
 impl Folder {
-    pub fn open(path: &Path) -> Result<Self, LearnError> {
+    pub fn open(path: &Path, is_forced: bool) -> Result<Self, LearnError> {
         let unusable = |cause| LearnError::Folder(path.to_owned(), cause);
         fs::create_dir_all(path).map_err(unusable)?;
         let lock = claim(&path.join(LOCK), File::options().create(true));
@@ -41,10 +42,18 @@ impl Folder {
             }
             _ => unusable(cause),
         })?;
-        for (name, kind) in OUTPUTS {
-            Output::new(&path.join(name), kind)?;
+        let folder = Self { path: path.to_owned(), is_forced, _lock: lock };
+        folder.output(STATE, loss_of_state)?;
+        folder.output(PLOT, plot::loss_of_plot)?;
+        if !folder.has(STATE) {
+            // With no record of a run, nothing shows that the candidate is a run's own.
+            let champion = folder.network(CHAMPION).ok();
+            let positions = champion.as_ref().map_or(0, |it| it.experience.positions);
+            folder.output(CANDIDATE, |old: &Path| {
+                loss_of_network(old, positions, champion.as_ref())
+            })?;
         }
-        Ok(Self { path: path.to_owned(), _lock: lock })
+        Ok(folder)
     }
 
     /// Whether a file of this name is something other than games.
@@ -56,8 +65,8 @@ impl Folder {
         self.path.join(name).exists()
     }
 
-    fn write(&self, name: &str, kind: Kind, bytes: &[u8]) -> Result<(), LearnError> {
-        Ok(Output::new(&self.path.join(name), kind)?.replace(bytes)?)
+    fn output<'a>(&self, name: &str, loss: impl Loss + 'a) -> Result<Output<'a>, LearnError> {
+        Ok(Output::new(&self.path.join(name), self.is_forced, loss)?)
     }
 
     pub fn network(&self, name: &str) -> Result<Network, LearnError> {
@@ -65,24 +74,39 @@ impl Folder {
         Network::load(&path).map_err(|cause| LearnError::Network(path, cause))
     }
 
-    pub fn save_network(&self, name: &str, network: &Network) -> Result<(), LearnError> {
-        self.write(name, Network::FILE, &network.to_bytes())
+    /// In place of one that it supersedes, or that is also `kept` under another name.
+    pub fn save_network(
+        &self,
+        name: &str,
+        network: &Network,
+        kept: Option<&Network>,
+    ) -> Result<(), LearnError> {
+        let loss = |old: &Path| loss_of_network(old, network.experience.positions, kept);
+        Ok(self.output(name, loss)?.replace(&network.to_bytes())?)
     }
 
+    /// The one before has been promoted or rejected, or is this one an epoch earlier.
+    pub fn save_candidate(&self, network: &Network) -> Result<(), LearnError> {
+        let loss = |old: &Path| Ok(Network::load(old).err().map(|error| error.to_string()));
+        Ok(self.output(CANDIDATE, loss)?.replace(&network.to_bytes())?)
+    }
+
+    /// A file that is no state has passed `open` only because it may be replaced.
     pub fn state(&self) -> Result<State, LearnError> {
         let path = self.path.join(STATE);
-        match fs::read(&path).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?)) {
+        match read_state(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(State::default()),
-            read => read.map_err(|cause| LearnError::State(path, cause)),
+            read => read.map(Option::unwrap_or_default).map_err(|it| LearnError::State(path, it)),
         }
     }
 
     pub fn save_state(&self, state: &State) -> Result<(), LearnError> {
-        self.write(STATE, STATE_FILE, &serde_json::to_vec(state).expect("its keys are strings"))
+        let bytes = serde_json::to_vec(state).expect("its keys are strings");
+        Ok(self.output(STATE, loss_of_state)?.replace(&bytes)?)
     }
 
     pub fn save_plot(&self, state: &State) -> Result<(), LearnError> {
-        self.write(PLOT, PLOT_FILE, plot::draw(&state.rounds).as_bytes())
+        Ok(self.output(PLOT, plot::loss_of_plot)?.replace(plot::draw(state).as_bytes())?)
     }
 
     /// Opens a games file of the run's own, and counts its trainable positions. A damaged one is
@@ -104,4 +128,16 @@ impl Folder {
             writer => Ok((writer?, positions)),
         }
     }
+}
+
+/// `None` if the file holds something else.
+fn read_state(path: &Path) -> io::Result<Option<State>> {
+    match serde_json::from_reader(BufReader::new(File::open(path)?)) {
+        Err(error) if error.is_io() => Err(error.into()),
+        read => Ok(read.ok()),
+    }
+}
+
+fn loss_of_state(path: &Path) -> io::Result<Option<String>> {
+    Ok(loss_unless(read_state(path)?.is_some(), "the state of a run of `learn`"))
 }

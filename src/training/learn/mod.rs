@@ -62,6 +62,8 @@ pub struct Plan {
     /// By default it grows with the champion's experience.
     pub round_positions: Option<u64>,
     pub duration: Option<Duration>,
+    /// Whether files that are in the way are replaced, whatever they hold.
+    pub is_forced: bool,
 }
 
 struct Learner<'a> {
@@ -88,7 +90,7 @@ pub fn learn(
     (pool, signals): (&ThreadPool, &Signals),
     observer: &dyn Observer,
 ) -> Result<PathBuf, LearnError> {
-    let (folder, now) = (Folder::open(path)?, Instant::now());
+    let (folder, now) = (Folder::open(path, plan.is_forced)?, Instant::now());
     let state = resume(&folder, plan, observer)?;
     folder.save_plot(&state)?;
     let (stopped, complaints) = Default::default();
@@ -122,15 +124,27 @@ pub fn learn(
 }
 
 fn resume(folder: &Folder, plan: &Plan, observer: &dyn Observer) -> Result<State, LearnError> {
+    let mut state = folder.state()?;
     if !folder.has(CHAMPION) {
+        if !state.rounds.is_empty() {
+            observer.remark(format!(
+                "{CHAMPION} is missing. The record of {} rounds is kept, but learning goes on from \
+                 another network. To go on from the old champion, stop and put it back.",
+                state.rounds.len()
+            ));
+        }
+        state = State { rounds: state.rounds, start_round: state.start_round, ..State::default() };
         // In this order, so that a kill cannot leave an earlier champion's state to a new one.
-        folder.save_state(&State::default())?;
-        folder.save_network(CHAMPION, &plan.from.clone().unwrap_or_else(Network::embedded))?;
+        folder.save_state(&state)?;
+        folder.save_network(
+            CHAMPION,
+            &plan.from.clone().unwrap_or_else(Network::embedded),
+            None,
+        )?;
     } else if plan.from.is_some() {
         observer.remark(format!("Going on from the folder's {CHAMPION}, and not from --from."));
     }
-    let (champion, mut state) = (folder.network(CHAMPION)?, folder.state()?);
-    observer.remark(format!("The champion is {champion}."));
+    observer.remark(format!("The champion is {}.", folder.network(CHAMPION)?));
     if !folder.has(CANDIDATE) {
         state.stage = match state.stage {
             Stage::Training { played, .. } => Stage::Training { played, checkpoint: None },

@@ -1,16 +1,19 @@
-//! The gain over the rounds, as a picture.
+//! The gain over the start, as a picture.
+
+use std::{fs, io, path::Path};
 
 use svg::{
     Document, Node,
     node::element::{Circle, Line, Polygon, Polyline, Rectangle, Text},
 };
 
-use super::state::Round;
+use super::state::{Round, State};
+use crate::files::{loss_unless, seal};
 
 const SIZE: (f64, f64) = (800.0, 460.0);
 const LEFT: f64 = 64.0;
 const RIGHT: f64 = SIZE.0 - 32.0;
-const TOP: f64 = 84.0;
+const TOP: f64 = 68.0;
 const BOTTOM: f64 = SIZE.1 - 56.0;
 const GAIN: &str = "#15803d";
 const REJECTED: &str = "#c2410c";
@@ -18,8 +21,10 @@ const INK: &str = "#1f2937";
 const GRID: &str = "#e5e7eb";
 /// A test that one side wins outright sets no limit, and is drawn as this gain or error.
 const MOST_ELO: f64 = 800.0;
+/// The plots of version 0.1 have no seal, and are known by this caption.
+const UNSEALED_CAPTION: &str = "A lucky test is more often promoted, so the sum runs high.";
 
-/// A candidate, measured from the first network.
+/// A candidate, measured against the start.
 #[derive(Clone, Copy, Default)]
 struct Point {
     millions: f64,
@@ -27,15 +32,15 @@ struct Point {
     error: f64,
 }
 
-/// The champions, from the first network on, and the rejected candidates.
+/// The champions, from the start on, and the rejected candidates.
 fn points(rounds: &[Round]) -> (Vec<Point>, Vec<Point>) {
     let (mut champions, mut rejected) = (vec![Point::default()], Vec::new());
     for round in rounds {
-        let (champion, gain) = (champions[champions.len() - 1], round.tally.elo());
+        let (champion, gain) = (champions[champions.len() - 1], round.against_start.elo());
         let candidate = Point {
             millions: champion.millions + round.fresh as f64 / 1e6,
-            elo: champion.elo + gain.value.clamp(-MOST_ELO, MOST_ELO),
-            error: champion.error.hypot(gain.error.min(MOST_ELO)),
+            elo: gain.value.clamp(-MOST_ELO, MOST_ELO),
+            error: gain.error.min(MOST_ELO),
         };
         (if round.is_promoted { &mut champions } else { &mut rejected }).push(candidate);
     }
@@ -72,7 +77,15 @@ impl Axis {
     }
 }
 
-pub fn draw(rounds: &[Round]) -> String {
+pub fn loss_of_plot(path: &Path) -> io::Result<Option<String>> {
+    let is_unsealed = |text: &str| text.contains(UNSEALED_CAPTION) && text.ends_with("</svg>");
+    let is_ours = seal::is_sealed(path)? || str::from_utf8(&fs::read(path)?).is_ok_and(is_unsealed);
+    Ok(loss_unless(is_ours, "a plot as `learn` drew it"))
+}
+
+pub fn draw(state: &State) -> String {
+    let first = state.start_round.unwrap_or(state.rounds.len() + 1);
+    let rounds = state.rounds.get(first.saturating_sub(1)..).unwrap_or_default();
     let (champions, rejected) = points(rounds);
     let bounds = |sign: f64| champions.iter().map(move |p| (p.millions, p.elo + sign * p.error));
     let x = Axis::new(champions.iter().chain(&rejected).map(|p| p.millions), 0.01, (LEFT, RIGHT));
@@ -93,10 +106,13 @@ pub fn draw(rounds: &[Round]) -> String {
     }
     let Point { elo, error, .. } = champions[champions.len() - 1];
     let promoted = champions.len() - 1;
-    let title =
-        format!("{elo:+.0} ± {error:.0} Elo, with {promoted} of {} rounds promoted", rounds.len());
+    let start = if first == 1 { "the start".into() } else { format!("the start of round {first}") };
+    let title = format!(
+        "{elo:+.0} ± {error:.0} Elo over {start}, with {promoted} of {} rounds promoted",
+        rounds.len()
+    );
     picture.append(text(&title, (LEFT, 30.0), "start").set("font-size", 19));
-    picture.to_string()
+    seal::sealed(format!("{picture}\n"))
 }
 
 fn frame(x: &Axis, y: &Axis) -> Document {
@@ -110,12 +126,12 @@ fn frame(x: &Axis, y: &Axis) -> Document {
         picture.append(text(&label, (LEFT - 10.0, y + 4.0), "end"));
     }
     x.ticks().for_each(|(x, label)| picture.append(text(&label, (x, BOTTOM + 20.0), "middle")));
-    let note =
-        "The sum of the promoted rounds' tests, with its 95% error. Rings are rejected candidates.";
-    let caveat = "A lucky test is more often promoted, so the sum runs high.";
-    (picture.add(text(note, (LEFT, 50.0), "start")).add(text(caveat, (LEFT, 67.0), "start"))).add(
-        text("Millions of new positions", (f64::midpoint(LEFT, RIGHT), BOTTOM + 44.0), "middle"),
-    )
+    let note = "From games against the start, with the 95% error. Rings are rejected candidates.";
+    picture.add(text(note, (LEFT, 50.0), "start")).add(text(
+        "Millions of new positions",
+        (f64::midpoint(LEFT, RIGHT), BOTTOM + 44.0),
+        "middle",
+    ))
 }
 
 fn text(content: &str, (x, y): (f64, f64), anchor: &str) -> Text {
@@ -128,15 +144,21 @@ mod tests {
     use crate::training::matches::Tally;
 
     #[test]
-    fn only_promotions_add_up_and_any_result_can_be_drawn() {
+    fn the_gain_is_the_champions_own_against_the_start_and_any_result_can_be_drawn() {
         let round = |pairs, is_promoted| {
-            let tally = Tally { pairs, ..Tally::default() };
-            Round { fresh: 1000, tally, is_promoted, ..Round::default() }
+            let [tally, against_start] =
+                [[0, 0, 0, 1, 9], pairs].map(|pairs| Tally { pairs, ..Tally::default() });
+            Round { fresh: 1000, tally, against_start, is_promoted, ..Round::default() }
         };
-        let gain = round([0, 0, 0, 9, 0], true);
-        let picture = draw(&[gain, round([9, 0, 0, 0, 0], false), gain]);
-        assert!(picture.contains("+382 ± 0 Elo, with 2 of 3 rounds"), "{picture}");
-        for picture in [picture, draw(&[]), draw(&[round([0, 0, 0, 0, 9], true)])] {
+        let draw = |rounds: &[Round], start_round| {
+            draw(&State { rounds: rounds.to_vec(), start_round, ..State::default() })
+        };
+        let (gain, outright) = (round([0, 0, 0, 9, 0], true), round([0, 0, 0, 0, 9], true));
+        let rounds = [gain, gain, round([9, 0, 0, 0, 0], false)];
+        let picture = draw(&rounds, Some(1));
+        assert!(picture.contains("+191 ± 0 Elo over the start, with 2 of 3 rounds"), "{picture}");
+        assert!(draw(&rounds, Some(2)).contains("over the start of round 2, with 1 of 2 rounds"));
+        for picture in [picture, draw(&rounds, None), draw(&[outright], Some(1))] {
             assert!(
                 picture.starts_with("<svg") && !picture.contains("NaN") && !picture.contains("inf")
             );

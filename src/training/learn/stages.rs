@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use super::{
     LearnError, Learner,
-    folder::{CANDIDATE, CHAMPION},
+    folder::{CANDIDATE, CHAMPION, start_name},
     selection::{Selection, select},
     state::{Checkpoint, Round, Seen, Stage},
 };
@@ -13,7 +13,7 @@ use crate::{
     search::Signals,
     training::{
         games::Count,
-        matches::{Contestant, Match, Tally},
+        matches::{Contestant, Match, Records, Tally},
         openings::Openings,
         selfplay::SelfPlay,
         trainer::{Epoch, Model, Recipe, Targets, Trainer},
@@ -25,6 +25,8 @@ const LABEL_NODES: u64 = 250;
 /// Deeper than the labels, so that a candidate which only suits shallow searches fails.
 const TEST_NODES: u64 = 2000;
 const FEWEST_TEST_PAIRS: u64 = 4;
+/// For this many pairs against the champion, a candidate plays one against the start.
+const PAIRS_PER_START_PAIR: u32 = 2;
 /// By default a round has as many positions as the champion has learnt from, within these limits:
 /// a weak teacher is soon outgrown.
 const ROUND_POSITIONS: (u64, u64) = (100_000, 2_000_000);
@@ -116,7 +118,7 @@ impl Learner<'_> {
         let mut round = Round { fresh, positions, losses: [first_loss; 2], ..Round::default() };
         let finish = |Epoch { number: epochs, network, held_out_loss, .. }| {
             round.losses[1] = held_out_loss;
-            self.folder.save_network(CANDIDATE, &network)?;
+            self.folder.save_candidate(&network)?;
             self.save(Stage::Training {
                 played,
                 checkpoint: Some(Checkpoint { epochs, first_loss }),
@@ -129,32 +131,46 @@ impl Learner<'_> {
     pub(super) fn test(&mut self, mut round: Round, seen: Seen) -> Result<Stage, LearnError> {
         let number = self.round_number();
         let (candidate, champion) =
-            (self.folder.network(CANDIDATE)?, self.folder.network(CHAMPION)?);
+            (Arc::new(self.folder.network(CANDIDATE)?), self.folder.network(CHAMPION)?);
         let is_experience_unknown = champion.experience.positions == 0;
-        let contestants = [candidate, champion].map(|network| Contestant {
-            evaluation: Evaluation::Network(Arc::new(network)),
-            options: Vec::new(),
-            nodes: TEST_NODES,
-        });
-        let mut test =
-            Match { contestants, openings: &Openings::Standard, seed: 0, most_pairs: u64::MAX };
+        let start = match self.start()? {
+            Some(start) => start,
+            None => {
+                round.against_start = Tally::default();
+                self.choose_start(&champion)?
+            }
+        };
+        let against = |opponent: Network| {
+            let contestants = [candidate.clone(), Arc::new(opponent)]
+                .map(|network| Contestant::of(Evaluation::Network(network), TEST_NODES));
+            Match { contestants, openings: &Openings::Standard, seed: 0, most_pairs: u64::MAX }
+        };
+        let (mut test, mut measure) = (against(champion), against(start));
         let (mut writer, _) = self.folder.games(&format!("{number:04}-test.vf"), self.observer)?;
         self.observer.begin(number, "testing", None, "games");
 
         let is_done = |learner: &Self, tally: &Tally| {
-            tally.pair_count() >= FEWEST_TEST_PAIRS && learner.budget().ends_test()
+            let owed_to_start = learner.saved.elapsed() / PAIRS_PER_START_PAIR;
+            tally.pair_count() >= FEWEST_TEST_PAIRS
+                && learner.budget().after_other_work(owed_to_start.as_secs_f64()).ends_test()
         };
-        while !is_done(self, &round.tally) {
-            test.seed = fastrand::u64(..);
-            test.run(
-                &mut round.tally,
-                Some(&mut writer),
-                (self.pool, &Signals::default()),
-                |tally| {
+        let threads = (self.pool, &Arc::default());
+        while !is_done(self, &round.tally) || round.against_start.pair_count() == 0 {
+            (test.seed, measure.seed) = (fastrand::u64(..), fastrand::u64(..));
+            if !is_done(self, &round.tally) {
+                let records = Records { training: Some(&mut writer), pgn: None };
+                test.run(&mut round.tally, records, threads, |tally| {
                     self.observer.advance(2);
                     !is_done(self, tally) && self.saved.elapsed() < SAVE_INTERVAL
-                },
-            )?;
+                })?;
+            }
+            let due = round.tally.pair_count() / u64::from(PAIRS_PER_START_PAIR);
+            measure.most_pairs =
+                due.max(FEWEST_TEST_PAIRS).saturating_sub(round.against_start.pair_count());
+            measure.run(&mut round.against_start, Records::default(), threads, |_| {
+                self.observer.advance(2);
+                true
+            })?;
             self.save(Stage::Testing { round, seen: seen.clone() })?;
         }
 
@@ -171,10 +187,31 @@ impl Learner<'_> {
         Ok(Stage::Closing)
     }
 
+    /// The network that gains are measured against, unless the folder has none.
+    fn start(&self) -> Result<Option<Network>, LearnError> {
+        let name = self.state.start_round.map(start_name).filter(|name| self.folder.has(name));
+        name.map(|name| self.folder.network(&name)).transpose()
+    }
+
+    fn choose_start(&mut self, champion: &Network) -> Result<Network, LearnError> {
+        let number = self.round_number();
+        if number > 1 {
+            let cause = "since the folder does not have its first network";
+            self.observer.remark(format!("The gain is measured from round {number} on, {cause}."));
+        }
+        let name = start_name(number);
+        if !self.folder.has(&name) {
+            self.folder.save_network(&name, champion, None)?;
+        }
+        self.state.start_round = Some(number);
+        self.folder.network(&name)
+    }
+
     pub(super) fn close(&mut self) -> Result<Stage, LearnError> {
         if let Some(round) = self.state.rounds.last() {
             if round.is_promoted {
-                self.folder.save_network(CHAMPION, &self.folder.network(CANDIDATE)?)?;
+                let (candidate, start) = (self.folder.network(CANDIDATE)?, self.start()?);
+                self.folder.save_network(CHAMPION, &candidate, start.as_ref())?;
             }
             self.folder.save_plot(&self.state)?;
             self.observer.round(self.state.rounds.len(), round);

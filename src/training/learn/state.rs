@@ -4,10 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::training::matches::Tally;
-
-/// A held-out loss that grows by more than this factor is not just noise.
-const TOLERATED_LOSS_GROWTH: f64 = 1.005;
+use crate::training::{matches::Tally, trainer::has_loss_risen};
 
 /// How many bytes of each games file a network has been trained on.
 pub type Seen = BTreeMap<String, u64>;
@@ -22,6 +19,8 @@ pub struct State {
     pub seen: Seen,
     /// A guess at the positions behind a first network that did not state them.
     pub unstated_positions: u64,
+    /// The round whose champion the later ones are measured against. Format 1 has none.
+    pub start_round: Option<usize>,
 }
 
 /// Each stage can be begun again after a kill.
@@ -60,12 +59,16 @@ pub struct Round {
     pub losses: [Option<f64>; 2],
     /// The candidate's, against the champion.
     pub tally: Tally,
+    /// The candidate's, against the start. These games have no say in the promotion, which would
+    /// otherwise pick out the lucky results.
+    #[serde(default)]
+    pub against_start: Tally,
     pub is_promoted: bool,
 }
 
 impl Round {
     pub fn has_loss_risen(&self) -> bool {
-        matches!(self.losses, [Some(before), Some(after)] if after > before * TOLERATED_LOSS_GROWTH)
+        has_loss_risen(self.losses)
     }
 
     /// Most gains are too small to prove, so a candidate need only give no sign of being worse.

@@ -1,59 +1,36 @@
-//! Matches at fixed nodes inside one process, in pairs of games with the colours reversed.
+//! Matches, in pairs of games with the colours reversed.
 
+mod contestant;
+mod record;
 mod tally;
 
-use std::{
-    sync::{Mutex, PoisonError},
-    time::Instant,
-};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::ThreadPool;
-use shakmaty::Color;
+use shakmaty::{ByColor, Color, KnownOutcome};
 
+pub use contestant::{Brain, Contestant, ContestantError, SWITCHES, Thinker};
 pub use tally::{Elo, Sprt, Tally};
 
 use super::{
-    games::{GameWriter, ScoredGame},
+    games::{GameWriter, NO_SCORE, ScoredGame},
     openings::Openings,
-    play::{PlayError, on_all_threads, play_game, rng_for},
+    play::{Adjudication, PlayError, on_all_threads, play_game, rng_for},
     selfplay::Player,
 };
 use crate::{
-    chess::{Game, Position},
-    engine::{Engine, Request, Settings},
-    eval::Evaluation,
-    search::{Limits, Line, Signals},
+    chess::Position,
+    engine::Settings,
+    files::GrowingFile,
+    search::{Score, Signals},
 };
+use record::{Record, forfeit};
 
-/// The table gets a mebibyte for this many nodes a move. A small one stays in the cache.
-const NODES_PER_MEBIBYTE: u64 = 4096;
-const TABLE_MEBIBYTES: (u64, u64) = (2, 64);
-
-pub struct Contestant {
-    pub evaluation: Evaluation,
-    /// UCI options, by name and value.
-    pub options: Vec<(String, String)>,
-    /// For each move.
-    pub nodes: u64,
-}
-
-impl Contestant {
-    pub fn engine(&self) -> Result<Engine, PlayError> {
-        let mut engine = Engine::new()?;
-        let (least, most) = TABLE_MEBIBYTES;
-        engine.set_hash((self.nodes / NODES_PER_MEBIBYTE).clamp(least, most) as usize)?;
-        engine.set_evaluation(&self.evaluation)?;
-        for (name, value) in &self.options {
-            engine.set_option(name, value.as_bytes())?;
-        }
-        Ok(engine)
-    }
-
-    fn think(&self, engine: &mut Engine, game: &Game, signals: &Signals) -> Option<Line> {
-        let limits = Limits { nodes: Some(self.nodes), ..Limits::default() };
-        let best = engine.play(Request::new(game, limits, signals, &Instant::now()), &mut ());
-        (!signals.is_stopped()).then_some(best.best)
-    }
+/// Where each game goes as it ends.
+#[derive(Default)]
+pub struct Records<'a> {
+    pub training: Option<&'a mut GameWriter>,
+    pub pgn: Option<&'a mut GrowingFile>,
 }
 
 pub struct Match<'a> {
@@ -65,29 +42,36 @@ pub struct Match<'a> {
 
 impl Match<'_> {
     /// Adds to `tally` until `goes_on`, which is shown it after each pair, says no, or `signals` say
-    /// stop. The games go to `writer`.
+    /// stop. A player that fails ends the match, since forfeits would say nothing of its strength.
     pub fn run(
         &self,
         tally: &mut Tally,
-        mut writer: Option<&mut GameWriter>,
-        (pool, signals): (&ThreadPool, &Signals),
+        records: Records,
+        (pool, signals): (&ThreadPool, &Arc<Signals>),
         goes_on: impl Fn(&Tally) -> bool + Sync,
     ) -> Result<(), PlayError> {
-        let shared = Mutex::new((tally, writer.as_deref_mut(), false));
+        let (shared, records) = (Mutex::new((tally, false)), Mutex::new(records));
         let played = on_all_threads(pool, signals, |tickets| {
-            let mut engines = [self.contestants[0].engine()?, self.contestants[1].engine()?];
+            let take = || tickets.take().filter(|&pair| pair < self.most_pairs);
+            let Some(first_pair) = take() else { return Ok(()) };
+            let start = |side: usize| {
+                self.contestants[side].start(signals).map_err(|cause| self.failure(side, cause))
+            };
+            let mut thinkers = match start(0).and_then(|first| Ok([first, start(1)?])) {
+                Err(_) if signals.is_stopped() => return Ok(()),
+                started => started?,
+            };
+            let mut play = |start: &Position, number| {
+                self.play(start, number, &mut thinkers, &records, signals)
+            };
             let mut judge = Player::judge(&Settings::default().evaluation())?;
-            while let Some(pair) = tickets.take().filter(|&pair| pair < self.most_pairs)
+            let mut pairs = std::iter::once(first_pair).chain(std::iter::from_fn(take));
+            while let Some(pair) = pairs.next()
                 && let Some(start) = self.opening(pair, &mut judge, signals)
-                && let Some(first) = self.play(&start, Color::White, &mut engines, signals)
-                && let Some(second) = self.play(&start, Color::Black, &mut engines, signals)
+                && let Some(first) = play(&start, 2 * pair + 1)?
+                && let Some(second) = play(&start, 2 * pair + 2)?
             {
-                let (tally, writer, is_over) =
-                    &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
-                if let Some(writer) = writer {
-                    writer.append(&first)?;
-                    writer.append(&second)?;
-                }
+                let (tally, is_over) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
                 // A verdict stands, whatever the pairs that were still under way bring.
                 if !*is_over {
                     tally.add([first.half_points(), 2 - second.half_points()]);
@@ -99,7 +83,8 @@ impl Match<'_> {
             }
             Ok(())
         });
-        played.and(writer.map_or(Ok(()), |writer| Ok(writer.sync()?)))
+        let records = records.into_inner().unwrap_or_else(PoisonError::into_inner);
+        played.and(records.training.map_or(Ok(()), |writer| Ok(writer.sync()?)))
     }
 
     /// A book's positions are played as they are, once each. Again they would only give the same
@@ -114,17 +99,55 @@ impl Match<'_> {
         judge.fair_opening(self.openings, &mut rng_for(self.seed, pair), signals)
     }
 
+    /// Plays and records a game. The first contestant has White if its `number` is odd. `None` if
+    /// `signals` say stop.
     fn play(
         &self,
         start: &Position,
-        first_plays: Color,
-        engines: &mut [Engine; 2],
+        number: u64,
+        thinkers: &mut [Thinker; 2],
+        records: &Mutex<Records>,
         signals: &Signals,
-    ) -> Option<ScoredGame> {
-        engines.iter_mut().for_each(Engine::new_game);
-        play_game(start.clone(), false, |game| {
-            let mover = usize::from(game.position().turn() != first_plays);
-            self.contestants[mover].think(&mut engines[mover], game, signals)
-        })
+    ) -> Result<Option<ScoredGame>, PlayError> {
+        let side_of = |color: Color| usize::from(color.is_white() == number.is_multiple_of(2));
+        let mut rng = rng_for(!self.seed, number);
+        thinkers.iter_mut().for_each(|thinker| thinker.new_game(rng.u64(..)));
+        let adjudication = match self.contestants.iter().all(Contestant::is_reliable) {
+            true => Adjudication::WinsAndDraws,
+            false => Adjudication::None,
+        };
+        let (mut choices, mut failure) = (Vec::new(), None);
+        let finished = play_game(start.clone(), adjudication, |game| {
+            let mover = game.position().turn();
+            let (side, history) = (side_of(mover), (start, &choices[..]));
+            let thought =
+                thinkers[side].think(game, history, self.contestants[side].limits, signals);
+            if signals.is_stopped() {
+                return None;
+            }
+            let choice = thought.map_err(|cause| failure = Some((mover, cause))).ok()?;
+            choices.push(choice);
+            let unscored = Score::from(mover.fold_wb(NO_SCORE, -NO_SCORE));
+            Some((choice.mv, choice.own_score.unwrap_or(unscored)))
+        });
+
+        let mut records = records.lock().unwrap_or_else(PoisonError::into_inner);
+        let forfeit = failure.as_ref().and_then(|(loser, cause)| Some((*loser, forfeit(cause)?)));
+        let outcome = (finished.as_ref().map(|game| game.outcome))
+            .or(forfeit.map(|(loser, _)| KnownOutcome::Decisive { winner: !loser }));
+        if let Some((file, outcome)) = records.pgn.as_mut().zip(outcome) {
+            let names = ByColor::new_with(|color| self.contestants[side_of(color)].name.as_str());
+            let (choices, forfeit) = (&choices, forfeit.map(|(_, termination)| termination));
+            let record = Record { number, names, start, choices, outcome, forfeit };
+            file.append(&record.to_pgn().to_string())?;
+        }
+        if let Some((writer, game)) = records.training.as_mut().zip(finished.as_ref()) {
+            writer.append(game)?;
+        }
+        failure.map_or(Ok(finished), |(mover, cause)| Err(self.failure(side_of(mover), cause)))
+    }
+
+    fn failure(&self, side: usize, cause: ContestantError) -> PlayError {
+        PlayError::Contestant { name: self.contestants[side].name.clone(), cause }
     }
 }

@@ -30,6 +30,13 @@ use sample::Sample;
 
 /// Smoothing is gentle enough to be done once in this many steps.
 const SMOOTHING_INTERVAL: u64 = 8;
+/// A held-out loss that grows by more than this factor is not just noise.
+const TOLERATED_LOSS_GROWTH: f64 = 1.005;
+
+/// Takes the held-out losses before and after training.
+pub fn has_loss_risen(losses: [Option<f64>; 2]) -> bool {
+    matches!(losses, [Some(before), Some(after)] if after > before * TOLERATED_LOSS_GROWTH)
+}
 
 /// A finished pass over the data.
 pub struct Epoch {

@@ -1,5 +1,8 @@
 //! The GUI's side of UCI: runs another engine, and never waits for it without a deadline.
 
+mod declaration;
+mod search;
+
 use std::{
     io::{self, BufRead, BufReader, Read, Write},
     path::Path,
@@ -11,11 +14,14 @@ use std::{
     time::{Duration, Instant},
 };
 
+pub use search::{Info, Reply};
+
 use crate::{
     chess::{Move, Position},
     search::Signals,
     text::{decode, excerpt},
 };
+use declaration::Declaration;
 
 /// Longer lines are read in pieces.
 const LONGEST_LINE: u64 = 1 << 16;
@@ -32,11 +38,17 @@ pub enum ClientError {
     Ended { status: String, awaited: &'static str },
     #[error("it has no option {}", excerpt(.0))]
     NoOption(String),
+    #[error("its option {name} must be {expected}, and not {}", excerpt(.value))]
+    BadValue { name: String, value: String, expected: String },
+    #[error("it answered its option {name} with {}", excerpt(.answer))]
+    Refused { name: String, answer: String },
     #[error("interrupted")]
     Interrupted,
 }
 
 pub struct Client {
+    /// What it calls itself.
+    pub name: Option<String>,
     child: Child,
     /// Both pipes have their own thread, since an engine that hangs could block either.
     input: Sender<String>,
@@ -44,7 +56,7 @@ pub struct Client {
     /// Added to the time that any answer should take.
     patience: Duration,
     interrupt: Arc<Signals>,
-    options: Vec<String>,
+    options: Vec<Declaration>,
     is_chess960: bool,
     /// How it ended. From then on its process number may belong to someone else.
     ending: Option<String>,
@@ -69,6 +81,7 @@ impl Client {
         let (input, commands) = mpsc::channel::<String>();
         let (lines, output) = mpsc::sync_channel(256);
         let mut client = Self {
+            name: None,
             child,
             input,
             output,
@@ -97,9 +110,10 @@ impl Client {
             if line == "uciok" {
                 return Ok(client);
             }
-            let declared =
-                line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type "));
-            client.options.extend(declared.map(|(name, _)| name.trim().to_owned()));
+            if let Some(name) = line.strip_prefix("id name ") {
+                client.name = Some(name.trim().to_owned());
+            }
+            client.options.extend(Declaration::read(&line));
         }
     }
 
@@ -136,18 +150,39 @@ impl Client {
         }
     }
 
-    pub fn synchronise(&mut self) -> Result<(), ClientError> {
+    /// Waits until the engine is ready. Returns the first line before that which tells of an error.
+    fn synchronise(&mut self) -> Result<Option<String>, ClientError> {
         self.send("isready");
-        let deadline = self.deadline(Duration::ZERO);
-        while self.read_line(deadline, "readyok")? != "readyok" {}
-        Ok(())
+        let (deadline, mut complaint) = (self.deadline(Duration::ZERO), None);
+        loop {
+            let line = self.read_line(deadline, "readyok")?;
+            if line == "readyok" {
+                return Ok(complaint);
+            }
+            let is_error = |word: &str| word.trim_end_matches(':').eq_ignore_ascii_case("error");
+            complaint = complaint.or(line.split(' ').any(is_error).then_some(line));
+        }
+    }
+
+    pub fn has_option(&self, name: &str) -> bool {
+        self.option(name).is_some()
+    }
+
+    fn option(&self, name: &str) -> Option<&Declaration> {
+        self.options.iter().find(|option| option.name.eq_ignore_ascii_case(name))
     }
 
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), ClientError> {
-        let declared = self.options.iter().find(|option| option.eq_ignore_ascii_case(name));
-        let name = declared.ok_or_else(|| ClientError::NoOption(name.to_owned()))?;
-        self.send(format!("setoption name {name} value {value}"));
-        Ok(())
+        let option = self.option(name).ok_or_else(|| ClientError::NoOption(name.to_owned()))?;
+        let name = option.name.clone();
+        let value = option.spell(value).map_err(|expected| ClientError::BadValue {
+            name: name.clone(),
+            value: value.to_owned(),
+            expected,
+        })?;
+        let command = format!("setoption name {name} value {value}");
+        self.send(command);
+        self.synchronise()?.map_or(Ok(()), |answer| Err(ClientError::Refused { name, answer }))
     }
 
     /// Also waits for the engine, which clears away whatever it printed after its last answer.
@@ -160,7 +195,7 @@ impl Client {
         let moves: String = moves.iter().map(|&mv| format!(" {}", start.uci(mv))).collect();
         let keyword = if moves.is_empty() { "" } else { " moves" };
         self.send(format!("position fen {}{keyword}{moves}", start.fen()));
-        self.synchronise()
+        self.synchronise().map(drop)
     }
 
     /// Ends the engine if it still runs, and describes how it ended.

@@ -1,39 +1,41 @@
 //! `derakht match`
 
-use std::{
-    ffi::{OsStr, OsString},
-    io::Write,
-    path::{Path, PathBuf},
-};
+mod player;
+
+use std::{ffi::OsString, io::Write, path::PathBuf, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::value_parser;
 use serde_json::{Value, json};
 
 use super::{
-    common::{ThreadArgs, load_network, stop_on_interrupt},
+    common::{ForceArgs, ThreadArgs, refuse_one_file, stop_on_interrupt},
     game_files::open_for_appending,
     progress::Progress,
+    search_args::ClientArgs,
 };
 use crate::{
-    engine::OPTIONS,
-    eval::Evaluation,
+    Limits,
+    files::{GrowingFile, always_a_loss},
+    search::Signals,
     text::excerpt,
     training::{
-        matches::{Contestant, Elo, Match, Sprt, Tally},
+        matches::{Brain, Contestant, Elo, Match, Records, Sprt, Tally},
         openings::Openings,
     },
 };
+use player::Terms;
 
 const DEFAULT_GAMES: u64 = 1000;
 const DEFAULT_SPRT: Sprt = Sprt { elo0: 0.0, elo1: 10.0 };
 const WIDEST_SPRT: f64 = 1000.0;
 
-/// Play two networks, or two sets of options, against each other at fixed nodes
+/// Play two networks, sets of options or UCI programs against each other
 #[derive(clap::Args)]
 #[command(
-    after_help = "A player is a list with commas, of a network file, `embedded` or `heuristic`, of UCI options as \
-    NAME=VALUE, and of nodes=N.\n\nExamples:\n  derakht match new.nnue old.nnue --sprt\n  derakht match Contempt=20,nodes=5000 --games 200"
+    after_help = "A player is a list with commas: a network file, `embedded`, `heuristic` or a UCI program; UCI \
+    options as NAME=VALUE; and nodes=N or movetime=MS.\n\nExamples:\n  derakht match new.nnue old.nnue --sprt\n  \
+    derakht match Contempt=20,nodes=5000 --games 200\n  derakht match embedded stockfish,Hash=64 --movetime 100 --pgn games.pgn"
 )]
 pub struct Args {
     /// The player whose result is given
@@ -44,9 +46,12 @@ pub struct Args {
     /// How many games to play, rounded up to whole pairs [default: 1000, or until --sprt decides]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=u32::MAX.into()))]
     games: Option<u64>,
-    /// Nodes for each move
-    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = value_parser!(u64).range(1..))]
-    nodes: u64,
+    /// Nodes for each move [default: 10000, unless there is a --movetime]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Milliseconds for each move
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(1..))]
+    movetime: Option<u32>,
     /// Start from the positions in this EPD or PGN file [default: random openings]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
@@ -56,6 +61,11 @@ pub struct Args {
     /// Append the games to this file of training data
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Write the games as PGN
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceArgs,
     /// Decides the openings [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -63,16 +73,20 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    client: ClientArgs,
+    #[command(flatten)]
     threads: ThreadArgs,
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
-    let contestants = [read_player(&args.a, args.nodes)?, read_player(&args.b, args.nodes)?];
     let sprt = args.sprt.as_deref().map(read_sprt).transpose()?;
     let seed = args.seed.unwrap_or_else(|| fastrand::u64(..));
     let book = args.openings.as_deref().map(|path| Openings::read_book(path, seed));
     let mut openings = book.unwrap_or(Ok(Openings::Standard))?;
     openings.shuffle(seed);
+    let signals = stop_on_interrupt()?;
+    let contestants = args.contestants(&signals)?;
+    let mut pgn = args.pgn_file()?;
     let mut writer =
         args.out.as_deref().map(|path| open_for_appending(path, |_| ())).transpose()?;
 
@@ -80,57 +94,63 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         args.games.or(sprt.is_none().then_some(DEFAULT_GAMES)).map(|games| games.div_ceil(2));
     let contest =
         Match { contestants, openings: &openings, seed, most_pairs: pairs.unwrap_or(u64::MAX) };
-    let (pool, signals) = (args.threads.pool()?, stop_on_interrupt()?);
+    // Players on the clock must not have to share their cores.
+    let threads_each = contest.contestants.iter().map(player::threads).fold(1, usize::max);
+    let pool = args.threads.pool_for_jobs(threads_each)?;
     let progress =
         pairs.map_or_else(|| Progress::open_ended("games"), |n| Progress::new(2 * n, "games"));
     let mut tally = Tally::default();
-    let played = contest.run(&mut tally, writer.as_mut(), (&pool, &signals), |tally| {
+    let records = Records { training: writer.as_mut(), pgn: pgn.as_mut() };
+    let played = contest.run(&mut tally, records, (&pool, &signals), |tally| {
         let ratio = sprt.map(|sprt| format!(", LLR {:.2}", sprt.log_likelihood_ratio(tally)));
         progress.remark(format!(", Elo {}{}", tally.elo(), ratio.unwrap_or_default()));
         progress.advance(2);
         sprt.is_none_or(|sprt| sprt.verdict(tally).is_none())
     });
     drop(progress);
+    let saved = pgn.map(GrowingFile::finish).transpose();
 
     let printed = match args.json {
         true => writeln!(out, "{:#}", to_json(&tally, sprt)),
         false => print(&tally, sprt, out),
     };
     played?;
+    saved?;
     Ok(printed?)
 }
 
-fn read_player(text: &OsStr, nodes: u64) -> Result<Contestant> {
-    let network = |path: &Path| load_network(path).map(Evaluation::Network);
-    let mut player =
-        Contestant { evaluation: network("embedded".as_ref())?, options: Vec::new(), nodes };
-    // A file's own name may have commas and equals signs.
-    let Some(list) = text.to_str().filter(|_| !Path::new(text).is_file()) else {
-        return Ok(Contestant { evaluation: network(text.as_ref())?, ..player });
-    };
-    let mut has_evaluation = false;
-    for part in list.split(',').map(str::trim) {
-        match part.split_once('=').map(|(name, value)| (name.trim(), value.trim())) {
-            Some((name, value)) if name.eq_ignore_ascii_case("nodes") => {
-                player.nodes = (value.parse().ok().filter(|&nodes| nodes > 0))
-                    .with_context(|| format!("{} is not a number of nodes", excerpt(value)))?;
-            }
-            Some((name, value)) => {
-                // A tuning build's parameters are not among these: they hold for a whole process.
-                let is_known = OPTIONS.iter().any(|option| option.is_called(name));
-                ensure!(is_known, "there is no option {} for one player", excerpt(name));
-                player.options.push((name.to_owned(), value.to_owned()));
-            }
-            None if std::mem::replace(&mut has_evaluation, true) => {
-                bail!("the player {} has two evaluations", excerpt(list));
-            }
-            None if part == "heuristic" => player.evaluation = Evaluation::Heuristic,
-            None => player.evaluation = network(part.as_ref())?,
+impl Args {
+    fn contestants(&self, signals: &Arc<Signals>) -> Result<[Contestant; 2]> {
+        let time = self.movetime.map(|milliseconds| Duration::from_millis(milliseconds.into()));
+        let terms = Terms {
+            limits: Limits { nodes: self.nodes, time, ..Limits::new() },
+            patience: self.client.patience(),
+            has_openings: self.openings.is_some(),
+            signals,
+        };
+        let read = |text: &OsString| {
+            player::read(text, &terms).with_context(|| {
+                format!("cannot use the player {}", excerpt(&text.to_string_lossy()))
+            })
+        };
+        let [mut a, mut b] = [read(&self.a)?, read(&self.b)?];
+        ensure!(
+            self.out.is_none() || [&a, &b].iter().all(|it| matches!(it.brain, Brain::Own(_))),
+            "--out is for training data, which another program's games are not; --pgn writes them"
+        );
+        if a.name == b.name {
+            a.name += " (A)";
+            b.name += " (B)";
         }
+        Ok([a, b])
     }
-    // A refused value should come to light before anything is written.
-    player.engine()?;
-    Ok(player)
+
+    fn pgn_file(&self) -> Result<Option<GrowingFile>> {
+        let Some(path) = &self.pgn else { return Ok(None) };
+        refuse_one_file(("--pgn", &self.pgn), ("--out", &self.out))?;
+        let output = self.force.output(path, self.openings.as_slice(), always_a_loss)?;
+        Ok(Some(GrowingFile::new(output, String::new())?))
+    }
 }
 
 fn read_sprt(numbers: &[f64]) -> Result<Sprt> {
