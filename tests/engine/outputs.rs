@@ -195,8 +195,16 @@ mod endings {
         running.wait().code()
     }
 
+    /// Tests that run under `nohup` would pass its deafness on to the programs that they start.
+    #[expect(unsafe_code)]
+    fn hear_hangups() {
+        // SAFETY: No handler is installed, and the one that is returned is never called.
+        unsafe { signal::signal(SIGHUP, signal::SigHandler::SigDfl) }.unwrap();
+    }
+
     #[test]
     fn a_review_keeps_its_games_whatever_signal_ends_it_and_the_next_run_leaves_them() {
+        hear_hangups();
         for signal in [SIGINT, SIGTERM, SIGHUP, SIGKILL] {
             let (_folder, [input, out, page]) = folder_with(["in.pgn", "out.pgn", "page.html"]);
             fs::write(&input, GAME.repeat(50_000)).unwrap();
