@@ -60,7 +60,7 @@ impl Limits {
         Self { clock: Some(clock), ..self }
     }
 
-    pub(super) fn for_search(self, overhead: Duration) -> search::Limits {
+    pub(crate) fn for_search(self, overhead: Duration) -> search::Limits {
         let clock = self.clock.map(|Clock { remaining, increment, moves_to_go }| GameClock {
             remaining,
             increment,

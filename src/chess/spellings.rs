@@ -3,6 +3,7 @@
 use std::{collections::HashMap, iter, sync::LazyLock};
 
 use Meaning::*;
+use shakmaty::Outcome;
 
 use crate::text::is_format;
 
@@ -21,6 +22,13 @@ pub enum Meaning {
     Ending(&'static str),
     /// Words that people write without braces, and that are kept as a comment.
     Remark,
+}
+
+impl Meaning {
+    pub fn outcome(self) -> Option<Outcome> {
+        let Ending(result) = self else { return None };
+        result.parse().ok()
+    }
 }
 
 /// Letter case, the kind of dash, spaces beside a dash or colon and a last full stop do not count.
@@ -92,12 +100,16 @@ pub fn meaning(text: &str) -> Option<Meaning> {
     });
     match text.strip_prefix('$') {
         Some(number) => number.parse().ok().map(Glyph),
-        None if text.is_empty() || text.len() > LONGEST_SPELLING => None,
-        // Most words are moves, move numbers or followed by a comment, and need no look at the table.
-        None if text.bytes().any(|byte| matches!(byte, b'3' | b'4' | b'6'..=b'9' | b'{')) => None,
-        None if text.as_bytes().windows(2).any(is_square) => None,
+        None if text.is_empty() || !may_begin_spelling(text) => None,
         None => MEANINGS.get(&key(text)).copied(),
     }
+}
+
+/// Most words are moves, move numbers or followed by a comment, and need no look at the table.
+fn may_begin_spelling(text: &str) -> bool {
+    text.len() <= LONGEST_SPELLING
+        && !text.bytes().any(|byte| matches!(byte, b'3' | b'4' | b'6'..=b'9' | b'{'))
+        && !text.as_bytes().windows(2).any(is_square)
 }
 
 fn key(text: &str) -> String {
@@ -138,11 +150,12 @@ pub fn split_word(text: &str) -> (&str, &str) {
     let (word, rest) = text.split_at(first);
     let end = if let Some(left) = after_link(rest).or_else(|| after_promotion(word, rest)) {
         end_after(text.len() - left.len())
-    } else if word.as_bytes().windows(2).any(is_square) {
-        first
+    } else if may_begin_spelling(word) {
+        let ends = iter::successors(Some(end_after(first)), |&end| Some(end_after(end)));
+        let longer = ends.take(MOST_WORDS - 1).take_while(|&end| may_begin_spelling(&text[..end]));
+        longer.filter(|&end| meaning(&text[..end]).is_some()).last().unwrap_or(first)
     } else {
-        let ends = iter::successors(Some(first), |&end| Some(end_after(end))).take(MOST_WORDS);
-        ends.filter(|&end| meaning(&text[..end]).is_some()).last().unwrap_or(first)
+        first
     };
     (text[..end].trim_end(), &text[end..])
 }

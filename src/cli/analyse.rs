@@ -12,10 +12,11 @@ use shakmaty::{Color, Move};
 use super::{
     analyse_all,
     analyse_report::{View, name},
-    common::{ThreadArgs, read_moves, stop_on_interrupt},
+    common::{ThreadArgs, read_moves},
     position_args::PositionArgs,
     progress::note,
     search_args::{LimitArgs, OptionArgs},
+    signals::stop_on_interrupt,
 };
 use crate::{
     Engine, Handle, Limits, Report,

@@ -1,20 +1,20 @@
 //! `derakht analyse --all`: every position of a file.
 
-use std::{io::Write, sync::mpsc};
+use std::io::Write;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Map, json};
 
 use super::{
     analyse::{Analysis, Args},
-    common::stop_then_exit_on_interrupt,
     parallel::in_order,
     progress::{Progress, note},
+    signals::stop_then_exit_on_interrupt,
     unread::Unread,
 };
 use crate::{
     Engine, Handle, Report,
-    files::{Entry, for_each_entry},
+    files::{Entry, Unreadable, for_each_entry},
     text::{escaped_json, printable},
 };
 
@@ -26,21 +26,24 @@ struct Row {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
-    let (path, handle) = (args.position.file()?, &Handle(stop_then_exit_on_interrupt(|| ())?));
+    let (path, handle) = (
+        args.position.file().context("--all needs a file")?,
+        &Handle(stop_then_exit_on_interrupt(|| ())?),
+    );
     let worker = |_| {
         let mut engine = args.engine()?;
-        Ok(move |entry| analyse(args, &mut engine, entry, handle))
+        Ok(move |entry| {
+            let mut warnings = Vec::new();
+            (analyse(args, &mut engine, entry, &mut warnings, handle), warnings)
+        })
     };
     let workers = (0..args.threads.count()).map(worker).collect::<Result<_>>()?;
     let (progress, mut unread, mut rows) =
         (Progress::open_ended("positions"), Unread::new("file's positions"), 0);
-    let (listener, warnings) = mpsc::channel();
-    let feed = |offer: &mut dyn FnMut(_) -> _| {
-        Ok(for_each_entry(path, |entry| offer(entry.warning(&listener))).map(drop)?)
-    };
-    in_order(workers, handle, feed, |row| {
+    let feed = |offer: &mut dyn FnMut(_) -> _| Ok(for_each_entry(path, offer).map(drop)?);
+    in_order(workers, handle, feed, |(row, warnings)| {
         progress.advance(1);
-        warnings.try_iter().for_each(|warning| progress.suspend(|| unread.warn(path, warning)));
+        warnings.into_iter().for_each(|warning| progress.suspend(|| unread.warn(path, warning)));
         progress.suspend(|| match row {
             Ok(row) => {
                 rows += 1;
@@ -59,11 +62,17 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
 }
 
 /// From a clean state, so that the result does not depend on which thread gets the position.
-fn analyse(args: &Args, engine: &mut Engine, entry: Entry, handle: &Handle) -> Result<Row> {
-    let (number, game) = (entry.number, entry.read()?);
+fn analyse(
+    args: &Args,
+    engine: &mut Engine,
+    entry: Entry,
+    warnings: &mut Vec<Unreadable>,
+    handle: &Handle,
+) -> Result<Row> {
+    let (number, game) = (entry.number, entry.read(warnings)?);
     engine.new_game();
     let analysis = (args.position.in_game(&game).and_then(|line| args.set_up(engine, line)))
-        .map_err(|error| error.context(format!("position {number}")))?;
+        .with_context(|| format!("position {number}"))?;
     let report = analysis.search(engine, handle, |_| Ok(()))?;
     Ok(Row { number, id: game.tags.known("Event").map(str::to_owned), analysis, report })
 }

@@ -8,7 +8,6 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use same_file::Handle;
 
-pub use super::signals::{stop_on_interrupt, stop_then_exit_on_interrupt};
 use crate::{
     chess::{Castling, Move, Position},
     engine::{MAX_THREADS, Settings},

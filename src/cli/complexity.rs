@@ -7,8 +7,9 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::{
-    common::{ThreadArgs, name_of, stop_on_interrupt},
+    common::{ThreadArgs, name_of},
     progress::{Progress, note},
+    signals::stop_on_interrupt,
 };
 use crate::game_tree::{
     Chess, ThreePlayer, TicTacToe,

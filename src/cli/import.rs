@@ -39,10 +39,10 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let (mut collection, mut skipped) = (Collection::open(&args.out)?, BTreeMap::<_, u64>::new());
 
     let progress = Progress::open_ended("games");
-    let imported = files.for_each(&progress, |_, entry| {
+    let imported = files.for_each(&progress, |_, entry, warnings| {
         progress.advance(1);
         let game = match entry.sound_tags().map_or(Ok(()), |tags| importer.check_tags(tags)) {
-            Ok(()) => importer.import(&entry.read()?),
+            Ok(()) => importer.import(&entry.read(warnings)?),
             Err(reason) => Err(reason),
         };
         match game {

@@ -11,8 +11,9 @@ use anyhow::Result;
 use clap::value_parser;
 
 use super::{
-    common::{ForceArgs, ThreadArgs, load_network, stop_then_exit_on_interrupt},
+    common::{ForceArgs, ThreadArgs, load_network},
     progress::{Progress, note, shown_loss},
+    signals::stop_then_exit_on_interrupt,
 };
 use crate::training::learn::{Observer, Plan, Round, learn};
 

@@ -10,9 +10,10 @@ use anyhow::{Context, Result, bail, ensure};
 use indicatif::HumanCount;
 
 use super::{
-    common::{ThreadArgs, read_moves, read_position, stop_on_interrupt},
+    common::{ThreadArgs, read_moves, read_position},
     progress::{Progress, note},
     search_args::ClientArgs,
+    signals::stop_on_interrupt,
     unread::Unread,
 };
 use crate::{

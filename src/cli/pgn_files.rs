@@ -4,7 +4,6 @@ use std::{
     collections::BTreeSet,
     ops::ControlFlow::{self, Break, Continue},
     path::{Path, PathBuf},
-    sync::mpsc,
 };
 
 use anyhow::{Result, ensure};
@@ -36,21 +35,18 @@ impl<'a> PgnFiles<'a> {
         Ok(Self { paths, unread: Unread::new("games or files"), games: 0, names: BTreeSet::new() })
     }
 
-    /// `visit` breaks to leave a file. Its error ends all reading, unless that is an [`Unreadable`].
+    /// `visit` may add warnings, and breaks to leave a file. Its error ends all reading, unless that
+    /// is an [`Unreadable`].
     pub fn for_each(
         &mut self,
         progress: &Progress,
-        mut visit: impl FnMut(&'a Path, Entry) -> Result<ControlFlow<()>>,
+        mut visit: impl FnMut(&'a Path, Entry, &mut Vec<Unreadable>) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let (listener, warnings) = mpsc::channel();
         for path in self.paths {
             let read = for_each_entry(path, |entry| {
-                let report = |unread: &mut Unread, fault| progress.suspend(|| unread.add(fault));
                 if entry.is_position() {
-                    report(
-                        &mut self.unread,
-                        format!("{} holds positions, not games", path.display()),
-                    );
+                    let fault = format!("{} holds positions, not games", path.display());
+                    progress.suspend(|| self.unread.add(fault));
                     return Break(Ok(()));
                 }
                 let names = entry.sound_tags().into_iter();
@@ -61,14 +57,16 @@ impl<'a> PgnFiles<'a> {
                     }
                 }
                 self.games = self.games.max(entry.number);
-                let visited = visit(path, entry.warning(&listener));
-                for warning in warnings.try_iter() {
+                let mut warnings = Vec::new();
+                let visited = visit(path, entry, &mut warnings);
+                for warning in warnings {
                     progress.suspend(|| self.unread.warn(path, warning));
                 }
                 match visited.map_err(anyhow::Error::downcast::<Unreadable>) {
                     Ok(flow) => flow.map_break(Ok),
                     Err(Ok(fault)) => {
-                        report(&mut self.unread, format!("{}: {fault}", path.display()));
+                        progress
+                            .suspend(|| self.unread.add(format!("{}: {fault}", path.display())));
                         Continue(())
                     }
                     Err(Err(error)) => Break(Err(error)),

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 
 use super::{
@@ -46,7 +46,7 @@ fn move_number(text: &str) -> Result<String, &'static str> {
 impl PositionArgs {
     /// A start, and the moves from it to the position, which count towards a repetition.
     pub fn read(&self) -> Result<(Position, Vec<Move>)> {
-        if let Ok(path) = self.file() {
+        if let Some(path) = self.file() {
             return self.in_game(&self.find_game(path)?);
         }
         ensure!(self.game.is_none() && self.at.is_none(), "--game and --at need a file");
@@ -59,12 +59,12 @@ impl PositionArgs {
     }
 
     /// A name that is not found is still a file's if it has an extension, unless it reads as moves.
-    pub fn file(&self) -> Result<&Path> {
+    pub fn file(&self) -> Option<&Path> {
         let is_misspelt = |word: &Path| word.extension().is_some() && !is_like_moves(&self.text());
         match &self.words[..] {
-            [word] if word == STANDARD_INPUT => Ok(word),
-            [word] if word != "startpos" && (word.exists() || is_misspelt(word)) => Ok(word),
-            _ => bail!("--all needs a file"),
+            [word] if word == STANDARD_INPUT => Some(word),
+            [word] if word != "startpos" && (word.exists() || is_misspelt(word)) => Some(word),
+            _ => None,
         }
     }
 

@@ -12,13 +12,14 @@ use rayon::prelude::*;
 use shakmaty::Color;
 
 use super::{
-    common::{ForceArgs, ThreadArgs, refuse_one_file, stop_then_exit_on_interrupt},
+    common::{ForceArgs, ThreadArgs, refuse_one_file},
     game_choice::GameChoice,
     pgn_files::PgnFiles,
     progress::{Progress, note},
     review_report::{Printer, Source},
     review_results::Results,
     search_args::{LimitArgs, OptionArgs},
+    signals::stop_then_exit_on_interrupt,
 };
 use crate::{
     Engine, Handle, Limits, Report,
@@ -94,7 +95,7 @@ impl Args {
         let has_pipe = self.files.iter().any(|path| path == STANDARD_INPUT || !path.is_file());
         let is_first = |entry: Entry| {
             entry.sound_tags() == Some(&first.tags)
-                && entry.read().is_ok_and(|game| game.main_line == first.main_line)
+                && entry.read(&mut Vec::new()).is_ok_and(|game| game.main_line == first.main_line)
         };
         for path in [&self.out, &self.html].into_iter().flatten().filter(|_| has_pipe) {
             let found =
@@ -156,13 +157,13 @@ fn review_all(
         Ok(())
     };
     let mut batch = Vec::new();
-    files.for_each(&progress, |path: &Path, entry| {
+    files.for_each(&progress, |path: &Path, entry, warnings| {
         check_interrupt()?;
         let number = entry.number;
         if args.choice.is_past(number) {
             return Ok(Break(()));
         } else if args.choice.includes(&entry) {
-            batch.push((Source { path, number }, entry.read()?));
+            batch.push((Source { path, number }, entry.read(warnings)?));
         }
         if batch.len() == threads {
             review_batch(std::mem::take(&mut batch))?;

@@ -5,9 +5,10 @@ use std::{io::Write, path::PathBuf, time::Instant};
 use anyhow::Result;
 
 use super::{
-    common::{EvaluationArgs, ThreadArgs, stop_on_interrupt},
+    common::{EvaluationArgs, ThreadArgs},
     game_files::open_for_appending,
     progress::Progress,
+    signals::stop_on_interrupt,
 };
 use crate::training::{games::Count, openings::Openings, selfplay::SelfPlay};
 

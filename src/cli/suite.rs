@@ -5,10 +5,11 @@ use std::{io::Write, path::PathBuf, time::Duration};
 use anyhow::{Context, Result};
 
 use super::{
-    common::{ThreadArgs, stop_on_interrupt},
+    common::ThreadArgs,
     parallel::in_order,
     progress::Progress,
     search_args::{ClientArgs, LimitArgs, OptionArgs},
+    signals::stop_on_interrupt,
     suite_report,
     unread::Unread,
 };

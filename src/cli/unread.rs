@@ -1,6 +1,6 @@
 //! Parts of files that could not be read: reported as they come, and fatal only at the end.
 
-use std::{fmt::Display, path::Path, sync::mpsc};
+use std::{fmt::Display, path::Path};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -62,8 +62,8 @@ impl Unread {
 
 /// Reads the one entry that a command needs, and shows its warnings.
 pub fn read_entry(path: &Path, entry: Entry) -> Result<Game> {
-    let ((listener, warnings), mut unread) = (mpsc::channel(), Unread::new("games"));
-    let game = entry.warning(&listener).read().with_context(|| path.display().to_string())?;
-    warnings.try_iter().for_each(|warning| unread.warn(path, warning));
+    let (mut warnings, mut unread) = (Vec::new(), Unread::new("games"));
+    let game = entry.read(&mut warnings).with_context(|| path.display().to_string())?;
+    warnings.into_iter().for_each(|warning| unread.warn(path, warning));
     Ok(game)
 }

@@ -104,11 +104,10 @@ fn is_walled_in(board: &Board, leader: Color) -> bool {
     if paths.intersects(last_rank) || attacked.intersects(theirs & !board.kings()) {
         return false;
     }
-    let rammed = rammed(board, leader);
+    let (rammed, guarded) = (rammed(board, leader), pawn_attacks(!leader, their_pawns));
     for (from, piece) in
         board.iter().filter(|(_, man)| man.color == leader && man.role != Role::Pawn)
     {
-        let guarded = pawn_attacks(!leader, their_pawns);
         let barred = if piece.role == Role::King { rammed | guarded } else { rammed };
         let step = |square| attacks::attacks(square, piece, Bitboard::FULL);
         let steps = |squares: Bitboard| squares.into_iter().flat_map(step).collect::<Bitboard>();

@@ -1,6 +1,6 @@
 //! The games of a PGN file, or the positions of an EPD file, one at a time.
 
-use std::{ops::ControlFlow, path::Path, sync::mpsc::Sender};
+use std::{ops::ControlFlow, path::Path};
 
 use super::{
     Line, LineError, ReadError,
@@ -16,7 +16,6 @@ pub struct Entry {
     pub number: u64,
     member: Option<String>,
     text: Text,
-    listener: Option<Sender<Unreadable>>,
 }
 
 enum Text {
@@ -41,7 +40,7 @@ pub fn for_each_entry<B>(
     open(path, &mut |lines, member| {
         let mut offer = |text| {
             number += 1;
-            visit(Entry { number, member: member.map(str::to_owned), text, listener: None })
+            visit(Entry { number, member: member.map(str::to_owned), text })
         };
         let mut lines = lines.skip_while(|line| line.as_ref().is_ok_and(is_heading)).peekable();
         if matches!(lines.peek(), Some(Ok(first)) if begins_with_board(first)) {
@@ -76,23 +75,17 @@ impl Entry {
         }
     }
 
-    /// The listener will hear of what [`Self::read`] does not understand, but can do without.
-    pub fn warning(self, listener: &Sender<Unreadable>) -> Self {
-        Self { listener: Some(listener.clone()), ..self }
-    }
-
-    /// A position is a game without moves, and its `id` is the event.
-    pub fn read(self) -> Result<Game, Unreadable> {
+    /// A position is a game without moves, and its `id` is the event. `warnings` gets what is not
+    /// understood, but that the game can do without.
+    pub fn read(self, warnings: &mut Vec<Unreadable>) -> Result<Game, Unreadable> {
         let member = self.member.map_or(String::new(), |name| format!("{}, ", excerpt(&name)));
         match self.text {
             Text::Game(text) => {
                 let placed =
                     |error| Unreadable { place: format!("{member}game {}, ", self.number), error };
-                let mut warnings = Vec::new();
-                let game = text.read(&mut warnings).map_err(placed)?;
-                if let Some(listener) = self.listener {
-                    warnings.into_iter().for_each(|warning| _ = listener.send(placed(warning)));
-                }
+                let mut lesser = Vec::new();
+                let game = text.read(&mut lesser).map_err(placed)?;
+                warnings.extend(lesser.into_iter().map(placed));
                 Ok(game)
             }
             Text::Position(line) => (line.and_then(|line| read_position(&line)))

@@ -54,7 +54,11 @@ fn read(bytes: &[u8]) -> Vec<String> {
     file.write_all(bytes).unwrap();
     let mut found = Vec::new();
     let ending = for_each_entry(file.path(), |entry| {
-        found.push(entry.read().map_or_else(|e| e.to_string(), |game| game.last_position().fen()));
+        found.push(
+            entry
+                .read(&mut Vec::new())
+                .map_or_else(|e| e.to_string(), |game| game.last_position().fen()),
+        );
         ControlFlow::<()>::Continue(())
     });
     found.extend(ending.err().map(|error| error.cause.to_string()));

@@ -88,7 +88,7 @@ impl<M: Mode> Search<'_, M> {
         }
         let repeats = game.occurrences(end.key()) > 0
             || root.along(moves).any(|(earlier, _)| earlier.key() == end.key());
-        // A quiet repetition is nobody's only hope, and such games are decided as often as others.
+        // Only checks force a repetition. After a quiet one, games are still often decided.
         let is_check = |ply: usize| root.after_line(&moves[..ply]).in_check();
         let ends_in_checks = |last: usize| is_check(last) && (last < 2 || is_check(last - 2));
         let is_drawn = repeats && (ends_in_checks(moves.len()) || ends_in_checks(moves.len() - 1))

@@ -118,7 +118,7 @@ fn plain_compressed_and_utf_16_games_import_alike_and_train() {
 
     fs::write(&input, &compressed[..compressed.len() / 2]).unwrap();
     assert_refused(&import, "cannot read");
-    assert_refused(&["import", text(&input), "--out", text(&net)], "damaged");
+    assert_refused(&["import", text(&games), "--out", text(&net)], "damaged");
 }
 
 #[test]

@@ -9,10 +9,11 @@ use clap::value_parser;
 use serde_json::{Value, json};
 
 use super::{
-    common::{ForceArgs, ThreadArgs, refuse_one_file, stop_on_interrupt},
+    common::{ForceArgs, ThreadArgs, refuse_one_file},
     game_files::open_for_appending,
     progress::Progress,
     search_args::ClientArgs,
+    signals::stop_on_interrupt,
 };
 use crate::{
     Limits,

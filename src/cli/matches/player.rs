@@ -30,10 +30,7 @@ pub struct Terms<'a> {
 
 /// Also starts the player once, so that a refused value comes to light before anything is written.
 pub fn read(text: &OsStr, terms: &Terms) -> Result<Contestant> {
-    let mut player = Contestant {
-        limits: Limits::new(),
-        ..Contestant::of(Evaluation::Network(Network::embedded()), DEFAULT_NODES)
-    };
+    let mut player = Contestant::of(Evaluation::Network(Network::embedded()), Limits::new());
     let (mut source, mut settings) = (None, Vec::new());
     // A file's own name may have commas and equals signs.
     match text.to_str().filter(|_| !Path::new(text).is_file()) {

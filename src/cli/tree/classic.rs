@@ -10,7 +10,8 @@ use super::{
     onlooker::{Onlooker, solve},
 };
 use crate::{
-    cli::common::{name_of, stop_on_interrupt},
+    cli::common::name_of,
+    cli::signals::stop_on_interrupt,
     game_tree::{
         drawing::Recorder, games::Shown, haste::pays_more_or_sooner, searches::max_n_node,
         watch::Counting,

@@ -11,10 +11,7 @@ use super::{
 };
 use crate::{
     chess::{Game, Position},
-    cli::{
-        common::{read_moves, stop_on_interrupt},
-        progress::Progress,
-    },
+    cli::{common::read_moves, progress::Progress, signals::stop_on_interrupt},
     engine::{Engine, Request},
     game_tree::{Chess, drawing::EngineRecorder, games::Units},
     search::{

@@ -2,11 +2,10 @@
 
 use shakmaty::Outcome;
 
-use crate::chess::spellings::{Meaning, is_like_a_move, meaning, split_number, words};
+use crate::chess::spellings::{is_like_a_move, meaning, split_number, words};
 
 pub fn outcome(word: &str) -> Option<Outcome> {
-    let Some(Meaning::Ending(result)) = meaning(word) else { return None };
-    result.parse().ok()
+    meaning(word)?.outcome()
 }
 
 /// Whether these are words for people, in which no game can be lost. They may name one move.

@@ -122,12 +122,13 @@ impl<L: Iterator<Item = Result<Line, LineError>>> Splitter<L> {
 
     /// Does what only the start of a line can ask for, and returns the line without its title.
     fn begin_line<'a>(&mut self, line: usize, text: &'a str) -> &'a str {
+        if text.is_empty() || text.starts_with([';', '[', '{']) || !self.may_have_titles {
+            return text;
+        }
         let is_end = |&(at, sign): &(usize, &str)| sign == "{" || split_tag(&text[at..]).is_some();
         let end = text.match_indices(['{', '[']).find(is_end).map_or(text.len(), |(at, _)| at);
         let (head, rest) = text.split_at(end);
-        if head.is_empty() || head.starts_with([';', '[']) || !self.may_have_titles {
-            return text;
-        } else if shapes::is_part_of_tag(head) {
+        if shapes::is_part_of_tag(head) {
             self.read_unreadable(line, format_args!("{} is not a tag", excerpt(head)));
             return rest;
         } else if opens_with_move(head) {
@@ -288,7 +289,8 @@ impl<L: Iterator<Item = Result<Line, LineError>>> Splitter<L> {
 
     fn read_word<'a>(&mut self, line: usize, text: &'a str) -> &'a str {
         let (word, mut rest) = split_word(text);
-        let (outcome, (number, unnumbered)) = (shapes::outcome(word), split_number(word));
+        let (meaning, (number, unnumbered)) = (spellings::meaning(word), split_number(word));
+        let outcome = meaning.and_then(Meaning::outcome);
         if self.game.outcome.is_some() {
             if outcome == self.game.outcome {
                 return rest;
@@ -304,7 +306,7 @@ impl<L: Iterator<Item = Result<Line, LineError>>> Splitter<L> {
         if number.is_some() && unnumbered.is_empty() && self.game.open_variations == 0 {
             rest = rest.strip_prefix(')').unwrap_or(rest);
         }
-        let is_note = match spellings::meaning(word) {
+        let is_note = match meaning {
             Some(Meaning::Ending(_)) => self.game.open_variations > 0,
             Some(meaning) => meaning == Meaning::Remark,
             None => word.contains(':') && shapes::is_reading(word),

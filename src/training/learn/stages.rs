@@ -9,6 +9,7 @@ use super::{
     state::{Checkpoint, Round, Seen, Stage},
 };
 use crate::{
+    Limits,
     eval::{Evaluation, nnue::Network},
     search::Signals,
     training::{
@@ -141,8 +142,9 @@ impl Learner<'_> {
             }
         };
         let against = |opponent: Network| {
-            let contestants = [candidate.clone(), Arc::new(opponent)]
-                .map(|network| Contestant::of(Evaluation::Network(network), TEST_NODES));
+            let contestants = [candidate.clone(), Arc::new(opponent)].map(|network| {
+                Contestant::of(Evaluation::Network(network), Limits::new().nodes(TEST_NODES))
+            });
             Match { contestants, openings: &Openings::Standard, seed: 0, most_pairs: u64::MAX }
         };
         let (mut test, mut measure) = (against(champion), against(start));

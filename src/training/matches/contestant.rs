@@ -64,9 +64,13 @@ pub struct Choice {
 }
 
 impl Contestant {
-    pub fn of(evaluation: Evaluation, nodes: u64) -> Self {
-        let (brain, limits) = (Brain::Own(evaluation), Limits::new().nodes(nodes));
-        Self { name: "Derakht".to_owned(), brain, options: Vec::new(), limits }
+    pub fn of(evaluation: Evaluation, limits: Limits) -> Self {
+        Self {
+            name: "Derakht".to_owned(),
+            brain: Brain::Own(evaluation),
+            options: Vec::new(),
+            limits,
+        }
     }
 
     pub fn option(&self, name: &str) -> Option<&str> {
@@ -164,10 +168,10 @@ impl Observer for Fault {
 fn search(
     engine: &mut Engine,
     game: &Game,
-    Limits { nodes, time, .. }: Limits,
+    limits: Limits,
     signals: &Signals,
 ) -> Result<Choice, ContestantError> {
-    let limits = search::Limits { nodes, move_time: time, ..search::Limits::default() };
+    let limits = limits.for_search(Duration::ZERO);
     let mut fault = Fault(None);
     let line = engine.play(Request::new(game, limits, signals, &Instant::now()), &mut fault).best;
     let reported = Some((Score::new(line.score, engine.scale(game.position())), line.depth as u32));

@@ -33,7 +33,7 @@ pub fn read(path: &Path, rng: &mut Rng) -> Result<Vec<Position>, BookError> {
     };
     let mut sample = Sample { kept: Vec::new(), size: MOST_POSITIONS, offered: 0, rng };
     let read = for_each_entry(path, |entry| {
-        match sample.offer(|| Ok::<_, Unreadable>(entry.read()?.last_position())) {
+        match sample.offer(|| Ok::<_, Unreadable>(entry.read(&mut Vec::new())?.last_position())) {
             Ok(()) => Continue(()),
             Err(fault) => Break(fault),
         }
