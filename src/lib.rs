@@ -1,47 +1,39 @@
 //! Derakht, a UCI chess engine.
 //!
 //! - [`Engine`] plays and analyses chess. Positions and moves are [`shakmaty`]'s, or text.
+//! - [`uci`] puts the protocol on an engine, over any source and sink of lines.
 //! - [`game_tree`] has minimax, negamax, alpha-beta and max^n, for any game.
 //! - `run` is the whole `derakht` program. It needs the feature `cli`, which is on by default.
 //!
-//! Everything else is private. `docs/architecture.md` in the repository is a map of it.
+//! Without that feature, the crate builds for WebAssembly too. `docs/architecture.md` in the
+//! repository is a map of the source.
 
-// The inner modules serve the program too. What nothing uses shows in the default build.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
-mod api;
+#[cfg(feature = "cli")]
+mod app;
 mod chess;
-#[cfg(feature = "cli")]
-mod cli;
-#[cfg(feature = "cli")]
-mod client;
 mod engine;
 mod eval;
-#[cfg(feature = "cli")]
-mod files;
 pub mod game_tree;
-#[cfg(feature = "cli")]
-mod pages;
-#[cfg(feature = "cli")]
-mod perft;
-#[cfg(feature = "cli")]
-mod review;
 mod search;
-#[cfg(feature = "cli")]
-mod suite;
-mod text;
-#[cfg(feature = "cli")]
-mod training;
-#[cfg(feature = "cli")]
-mod uci;
+pub mod uci;
 
-pub use api::{
-    Analysis, Clock, Engine, Error, ErrorKind, Handle, Limit, Limits, Line, Report, Search,
+// What front ends such as `app` build on. It is hidden because it may change freely.
+#[doc(hidden)]
+pub mod formats;
+#[doc(hidden)]
+pub mod review;
+#[doc(hidden)]
+pub mod text;
+#[doc(hidden)]
+pub use {
+    eval::{heuristic::Term, nnue},
+    search::trace,
 };
+
 #[cfg(feature = "cli")]
-pub use cli::run;
-pub use engine::{Chances, ReportedScore as Score};
-pub use search::Bound;
+pub use app::run;
+pub use engine::{Chances, Engine, Error, ErrorKind, Line, Report, Score, Search};
+pub use search::{Bound, Clock, Handle, Limits};
 pub use shakmaty;
 
 #[cfg(doctest)]

@@ -38,13 +38,16 @@ jobs:
           # A newer one may bring new lints.
           toolchain: "1.95"
           components: rustfmt, clippy
+          targets: wasm32-unknown-unknown
       - run: cargo fmt --check
       - run: cargo clippy --locked --all-targets -- -D warnings
       - run: cargo clippy --locked --all-targets --no-default-features -- -D warnings
+      - run: cargo clippy --locked --no-default-features --target wasm32-unknown-unknown -- -D warnings
       - run: cargo test --locked
       - run: cargo build --locked --release
       - run: .ci/bench
       - if: matrix.name == 'linux-x86-64'
+        working-directory: web
         run: npm ci && npm run lint && CHROMIUM=$(which google-chrome) npm test
       - run: cp "target/release/derakht${{ matrix.suffix }}" "derakht-${{ matrix.name }}${{ matrix.suffix }}"
       - uses: actions/upload-artifact@v6

@@ -16,6 +16,12 @@ impl Game {
         Self { position, earlier_keys: Vec::new() }
     }
 
+    pub fn after(start: &Position, moves: &[Move]) -> Self {
+        let mut game = Self::new(start.clone());
+        moves.iter().for_each(|&mv| game.play(mv));
+        game
+    }
+
     pub fn position(&self) -> &Position {
         &self.position
     }
@@ -71,9 +77,8 @@ fn is_drawn(position: &Position, occurrences: usize) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use crate::chess::testing::{START, game};
-
     use super::*;
+    use crate::chess::testing::{START, game};
 
     #[test]
     fn the_third_occurrence_draws_and_the_second_does_not() {

@@ -88,7 +88,7 @@ impl Position {
         IllegalMove { text: text.to_owned(), problem, fen: self.fen() }
     }
 
-    /// In UCI notation, with castling spelt as this position's rights need.
+    /// In UCI notation. In Chess960 the king castles onto its rook, and otherwise by two squares.
     pub fn uci(&self, mv: Move) -> String {
         mv.to_uci(self.castles().mode()).to_string()
     }

@@ -3,8 +3,8 @@
 use std::num::NonZeroU32;
 
 use shakmaty::{
-    Bitboard, Board, Castles, Chess, Color, EnPassantMode, Piece, Position as _, Role, Square,
-    zobrist::Zobrist64,
+    Bitboard, Board, Castles, CastlingMode, Chess, Color, EnPassantMode, Piece, Position as _,
+    Role, Square, zobrist::Zobrist64,
 };
 
 use super::{
@@ -320,6 +320,13 @@ impl Position {
         let mut fresh = Self { halfmoves: 0, ..self.clone() };
         fresh.keys.full = !fresh.keys.full;
         fresh
+    }
+
+    /// The same position, but [`Self::uci`] writes castling as the king taking its rook.
+    pub fn in_chess960(&self) -> Self {
+        let setup = self.chess().to_setup(EnPassantMode::Legal);
+        let (Ok(castles) | Err(castles)) = Castles::from_setup(&setup, CastlingMode::Chess960);
+        Self { castles, ..self.clone() }
     }
 
     #[inline(always)]

@@ -1,8 +1,8 @@
 //! The words and signs of a game, in the spellings that people and programs use.
 
+use Meaning::*;
 use std::{collections::HashMap, iter, sync::LazyLock};
 
-use Meaning::*;
 use shakmaty::Outcome;
 
 use crate::text::is_format;

@@ -1,15 +1,9 @@
 //! A fixed set of searches. On one thread its node count is a fingerprint of search and evaluation.
 
-use std::{
-    fmt,
-    time::{Duration, Instant},
-};
+use std::{fmt, time::Duration};
 
-use super::{Engine, Request};
-use crate::{
-    chess::{Castling, Game, Position},
-    search::{Limits, Signals},
-};
+use super::Engine;
+use crate::Limits;
 
 pub const DEFAULT_DEPTH: u32 = 15;
 
@@ -37,18 +31,14 @@ impl fmt::Display for Speed {
 
 impl Engine {
     /// Searches each position from a clean state.
-    pub fn bench(&mut self, depth: u32) -> Speed {
+    pub(crate) fn bench(&mut self, depth: u32) -> Speed {
         let mut total = Speed::default();
         for fen in POSITIONS.lines() {
-            let position =
-                Position::from_fen(fen, Castling::Detect).expect("a valid bench position");
             self.new_game();
-            let (started, signals) = (Instant::now(), Signals::default());
-            let (game, limits) =
-                (Game::new(position), Limits { depth: Some(depth), ..Limits::default() });
-            total.nodes +=
-                self.search(Request::new(&game, limits, &signals, &started), &mut ()).nodes;
-            total.elapsed += started.elapsed();
+            self.set_position(fen, &[]).expect("a valid bench position");
+            let report = self.think(Limits::new().depth(depth)).analyse();
+            total.nodes += report.nodes;
+            total.elapsed += report.elapsed;
         }
         total
     }

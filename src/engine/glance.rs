@@ -9,8 +9,8 @@ use crate::{
     chess::{Move, Position},
     eval::heuristic,
     search::{
-        Score,
-        score::{self, MAX_EVALUATION, Window},
+        Value,
+        value::{self, MAX_EVALUATION, Window},
     },
 };
 
@@ -38,10 +38,10 @@ impl Glance {
         Self { blindness, seed }
     }
 
-    pub fn judge(&self, position: &Position, mv: Move) -> Score {
+    pub fn judge(&self, position: &Position, mv: Move) -> Value {
         let after = position.after(mv);
         if after.is_checkmate() {
-            return score::mate_in(1);
+            return value::mate_in(1);
         }
         -self.after_captures(&after, mv.to(), PLIES, Window::FULL)
     }
@@ -53,7 +53,7 @@ impl Glance {
         moved: Square,
         plies: u32,
         mut window: Window,
-    ) -> Score {
+    ) -> Value {
         let standing = heuristic::evaluate(position).clamp(-MAX_EVALUATION, MAX_EVALUATION);
         window.alpha = window.alpha.max(standing);
         for mv in position.legal_moves() {

@@ -1,11 +1,12 @@
 //! Playing levels. A weak level errs as people do: it sees less, wavers between moves that look
 //! alike, and now and then moves at a glance.
 
-use super::{Engine, Manner, Request, glance::Glance};
+use super::{Engine, Report, Search, glance::Glance};
 use crate::{
+    Limits,
     chess::{Move, Position},
     eval::heuristic,
-    search::{Limits, Line, Observer, Outcome, Progress, RootMoves, Score, score},
+    search::{Progress, RootMoves, Value, value},
 };
 
 pub const WEAKEST: i32 = LADDER[0].0;
@@ -74,18 +75,17 @@ impl Level {
     }
 
     /// More lines than the level chooses among bring their own nodes, so that they cost no strength.
-    fn limit<'a>(self, request: Request<'a>, lines: usize) -> Request<'a> {
+    fn limit(self, limits: Limits, lines: usize) -> Limits {
         let soft = self.nodes as u64 * lines.max(CANDIDATES) as u64 / CANDIDATES as u64;
-        let hard = (soft * HARD_NODES_FACTOR).min(request.limits.nodes.unwrap_or(u64::MAX));
-        let limits = Limits { soft_nodes: Some(soft), nodes: Some(hard), ..request.limits };
-        Request { limits, ..request }
+        let hard = (soft * HARD_NODES_FACTOR).min(limits.nodes.unwrap_or(u64::MAX));
+        Limits { soft_nodes: Some(soft), nodes: Some(hard), ..limits }
     }
 
     /// Adding Gumbel noise and taking the highest is the same as drawing by softmax.
-    fn choose<T>(self, scored: impl Iterator<Item = (T, Score)>, rng: &mut fastrand::Rng) -> T {
+    fn choose<T>(self, scored: impl Iterator<Item = (T, Value)>, rng: &mut fastrand::Rng) -> T {
         let mut noisy = |score| match score {
             // A mate that it has seen, it plays.
-            score if score::is_win(score) => f64::from(score),
+            score if value::is_win(score) => f64::from(score),
             score => f64::from(score) - self.wavering * (-rng.f64().ln()).ln(),
         };
         let drawn = scored.map(|(choice, score)| (choice, noisy(score)));
@@ -93,79 +93,55 @@ impl Level {
     }
 }
 
-/// Keeps the last lines that it was shown.
-struct LastLines(Vec<Line>);
-
-impl Observer for LastLines {
-    fn lines(&mut self, progress: &Progress) {
-        progress.lines.clone_into(&mut self.0);
-    }
-}
-
-impl Engine {
+impl Search<'_> {
     /// The line that it plays comes first, since a GUI expects the two to agree.
-    pub(super) fn play_at_level(
-        &mut self,
-        request: Request,
-        observer: &mut dyn Observer,
-    ) -> Outcome {
-        let (level, manner) =
-            (Level::in_position(self.settings.elo, request.game.position()), self.manner(request));
-        if self.rng.f64() < level.carelessness {
-            let chosen = Some(self.move_at_a_glance(request, level));
-            return self.run(
-                level.limit(request, manner.lines),
-                Manner { chosen, ..manner },
-                observer,
-            );
+    pub(super) fn play_at_level(mut self) -> Report {
+        let level = Level::in_position(self.engine.settings.elo, self.engine.game.position());
+        if self.engine.rng.f64() < level.carelessness {
+            self.first = Some(self.move_at_a_glance(level));
+            self.limits = level.limit(self.limits, self.lines);
+            return self.run();
         }
         let candidates = if level.wavering > 0.0 { CANDIDATES } else { 1 };
-        let (wanted, mut last) = (manner.lines.max(candidates), LastLines(Vec::new()));
-        let nodes = self
-            .run(level.limit(request, wanted), Manner { lines: wanted, ..manner }, &mut last)
-            .nodes;
-        let LastLines(mut lines) = last;
-        let scored = lines.iter().map(|line| line.score).enumerate().take(candidates);
-        let chosen = level.choose(scored, &mut self.rng);
-        lines[..=chosen].rotate_right(1);
-        lines.truncate(manner.lines);
-        let (table, elapsed) = (&self.table, request.stopwatch.elapsed());
-        observer.lines(&Progress { lines: &lines, nodes, tablebase_hits: 0, table, elapsed });
-        Outcome { best: lines.swap_remove(0), nodes }
+        let (wanted, watcher) = (self.lines, self.watcher.take());
+        self.lines = wanted.max(candidates);
+        self.limits = level.limit(self.limits, self.lines);
+        let mut report = self.run();
+        let scored = report.lines.iter().map(|line| line.value).enumerate().take(candidates);
+        let chosen = level.choose(scored, &mut self.engine.rng);
+        report.lines[..=chosen].rotate_right(1);
+        report.lines.truncate(wanted);
+        report.hashfull = self.engine.tt.permille_full();
+        self.watcher = watcher;
+        self.tell(Progress::Iteration(&report));
+        report
     }
 
-    fn move_at_a_glance(&mut self, request: Request, level: Level) -> Move {
-        let glance = Glance::new(level.blindness, self.rng.u64(..));
-        let moves = RootMoves::new(request.game, request.root_moves);
-        let scored = moves.all().map(|mv| (mv, glance.judge(request.game.position(), mv)));
-        level.choose(scored, &mut self.rng)
+    fn move_at_a_glance(&mut self, level: Level) -> Move {
+        let Engine { game, rng, .. } = self.engine;
+        let glance = Glance::new(level.blindness, rng.u64(..));
+        let moves = RootMoves::new(game, &self.root_moves);
+        level.choose(moves.all().map(|mv| (mv, glance.judge(game.position(), mv))), rng)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::time::Instant;
-
     use super::*;
-    use crate::{
-        chess::{Game, testing::random_positions},
-        search::Signals,
-    };
+    use crate::chess::{Game, testing::random_positions};
 
     #[test]
     fn a_glance_sees_no_more_with_a_network() {
-        let glances = |evaluation: &[u8]| {
-            let (signals, start) = (Signals::default(), Instant::now());
+        let glances = |evaluation| {
             let mut engine = Engine { rng: fastrand::Rng::with_seed(1), ..Engine::new().unwrap() };
             engine.set_option("Evaluation", evaluation).unwrap();
             let playable = random_positions(1, 50).into_iter().filter(|p| p.count_moves() > 0);
-            let moves = playable.map(Game::new).map(|game| {
-                let request = Request::new(&game, Limits::default(), &signals, &start);
-                engine.move_at_a_glance(request, Level::at(WEAKEST))
-            });
-            moves.collect::<Vec<_>>()
+            Vec::from_iter(playable.map(|position| {
+                engine.game = Game::new(position);
+                engine.think(Limits::new()).move_at_a_glance(Level::at(WEAKEST))
+            }))
         };
-        assert_eq!(glances(b"Network"), glances(b"Heuristic"));
+        assert_eq!(glances("Network"), glances("Heuristic"));
     }
 
     #[test]

@@ -1,98 +1,89 @@
-//! The options: one table gives each one's name, range, default and effect.
+//! The UCI options. A row of [`OPTIONS`] gives each one's name, range, default and effect.
+//!
+//! A new option needs that row, a field of [`Settings`] if it is only remembered, and a row in
+//! `docs/options.md`, which a test compares with this table. `search.rs` reads the settings, and
+//! passes on in the `Task` what the search's nodes need.
 
 use std::{fmt, sync::Arc, time::Duration};
 
-use super::{
-    Engine, MAX_THREADS,
-    book::{Book, BookError},
-    level, paths,
-    settings::{DEFAULT_ELO, DEFAULT_HASH_MEBIBYTES, DEFAULT_OVERHEAD_MILLISECONDS},
-};
+use super::{Engine, Error, ErrorKind, book::Book, level, paths};
 use crate::{
-    eval::{
-        Evaluation,
-        nnue::{Network, NetworkError},
-    },
-    search::{MAX_LINES, MAX_TABLEBASE_MEN, OutOfMemory, Tablebases},
+    eval::{Evaluation, nnue::Network},
+    search::{MAX_LINES, MAX_TABLEBASE_MEN, Tablebases, Threads},
     text::{and_more, decode, excerpt},
 };
 
-const TABLE_MEN: i32 = MAX_TABLEBASE_MEN as i32;
+pub const MAX_THREADS: usize = 1024;
 /// The protocol's way to write an empty string.
 const EMPTY: &str = "<empty>";
 
-#[derive(Debug, thiserror::Error)]
-pub enum OptionError {
-    #[error("there is no option {}", excerpt(.0))]
-    Unknown(String),
-    #[error("{name} was not set to {}: {cause}", excerpt(.value))]
-    Refused { name: &'static str, value: String, cause: Refusal },
-    #[error("SyzygyPath: found {found} tablebase files, but could not use {first}{}", and_more(*.others))]
-    Tablebases { found: usize, first: String, others: usize },
+/// The values that the options have set.
+pub struct Settings {
+    pub hash_mebibytes: usize,
+    pub lines: usize,
+    pub move_overhead: Duration,
+    pub limits_strength: bool,
+    pub elo: i32,
+    /// In centipawns.
+    pub contempt: i32,
+    pub uses_book: bool,
+    pub is_analysing: bool,
+    pub chess960: bool,
+    pub shows_wdl: bool,
+    pub probe_limit: usize,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum Refusal {
-    #[error("it must be a whole number from {0} to {1}")]
-    Range(i32, i32),
-    #[error("it must be {}", .0.join(" or "))]
-    Choice(&'static [&'static str]),
-    #[error(transparent)]
-    Memory(#[from] OutOfMemory),
-    #[error("{0}; the previous network stays")]
-    Network(#[from] NetworkError),
-    #[error("{0}; the engine will search instead")]
-    Book(#[from] BookError),
-}
+pub const DEFAULTS: Settings = Settings {
+    hash_mebibytes: 16,
+    lines: 1,
+    move_overhead: Duration::from_millis(10),
+    limits_strength: false,
+    elo: 1500,
+    contempt: 0,
+    uses_book: false,
+    is_analysing: false,
+    chess960: false,
+    shows_wdl: false,
+    probe_limit: MAX_TABLEBASE_MEN,
+};
 
-impl Refusal {
-    fn check_range(text: &str, min: i32, max: i32) -> Result<i32, Self> {
-        text.parse().ok().filter(|number| (min..=max).contains(number)).ok_or(Self::Range(min, max))
-    }
-}
+/// After a failure the engine is as it was, unless the error says otherwise.
+type Applied = Result<(), Error>;
 
-type Applied = Result<(), OutOfMemory>;
-/// May have something to tell the user.
-type PathApplied = Result<Option<String>, OptionError>;
-
-enum Kind {
-    Spin {
-        default: i32,
-        min: i32,
-        max: i32,
-        apply: fn(&mut Engine, i32) -> Applied,
-    },
+pub enum Kind {
+    /// The default, the least and the greatest value.
+    Spin([i32; 3], fn(&mut Engine, i32) -> Applied),
     /// Off by default.
     Check(fn(&mut Engine, bool)),
     /// The first choice is the default.
     Combo(&'static [&'static str], fn(&mut Engine, usize) -> Applied),
-    /// Empty by default.
-    Path(fn(&mut Engine, &[u8]) -> PathApplied),
+    /// Empty by default. It may have something to tell the user.
+    Path(fn(&mut Engine, &[u8]) -> Result<Option<String>, Error>),
     Button(fn(&mut Engine)),
 }
 
-pub struct EngineOption {
-    name: &'static str,
-    kind: Kind,
-}
-
-impl EngineOption {
-    pub fn is_called(&self, name: &str) -> bool {
-        self.name.eq_ignore_ascii_case(name)
-    }
-}
-
-const fn option(name: &'static str, kind: Kind) -> EngineOption {
-    EngineOption { name, kind }
-}
-
-const fn spin(
-    default: i32,
-    (min, max): (i32, i32),
-    apply: fn(&mut Engine, i32) -> Applied,
-) -> Kind {
-    Kind::Spin { default, min, max, apply }
-}
+#[rustfmt::skip]
+pub static OPTIONS: &[(&str, Kind)] = &[
+    ("Hash", Kind::Spin([DEFAULTS.hash_mebibytes as i32, 1, 1 << 20], |e, n| e.set_hash(n as usize))),
+    ("Clear Hash", Kind::Button(Engine::clear_hash)),
+    ("Threads", Kind::Spin([1, 1, MAX_THREADS as i32], |e, n| e.set_threads(n as usize))),
+    ("MultiPV", Kind::Spin([DEFAULTS.lines as i32, 1, MAX_LINES as i32], |e, n| keep(&mut e.settings.lines, n as usize))),
+    ("Move Overhead", Kind::Spin([DEFAULTS.move_overhead.as_millis() as i32, 0, 60_000], Engine::set_overhead)),
+    // Only tells the GUI that it may send `go ponder`.
+    ("Ponder", Kind::Check(|_, _| {})),
+    ("UCI_LimitStrength", Kind::Check(|e, on| e.settings.limits_strength = on)),
+    ("UCI_Elo", Kind::Spin([DEFAULTS.elo, level::WEAKEST, level::STRONGEST], |e, n| keep(&mut e.settings.elo, n))),
+    ("Contempt", Kind::Spin([DEFAULTS.contempt, -100, 100], |e, n| keep(&mut e.settings.contempt, n))),
+    ("OwnBook", Kind::Check(|e, on| e.settings.uses_book = on)),
+    ("BookFile", Kind::Path(Engine::set_book_file)),
+    ("UCI_AnalyseMode", Kind::Check(|e, on| e.settings.is_analysing = on)),
+    ("UCI_Chess960", Kind::Check(|e, on| e.settings.chess960 = on)),
+    ("UCI_ShowWDL", Kind::Check(|e, on| e.settings.shows_wdl = on)),
+    ("SyzygyPath", Kind::Path(Engine::set_syzygy_path)),
+    ("SyzygyProbeLimit", Kind::Spin([DEFAULTS.probe_limit as i32, 0, MAX_TABLEBASE_MEN as i32], Engine::set_probe_limit)),
+    ("Evaluation", Kind::Combo(&["Network", "Heuristic"], Engine::choose_evaluation)),
+    ("EvalFile", Kind::Path(Engine::set_eval_file)),
+];
 
 /// For a value that only has to be remembered.
 fn keep<T>(setting: &mut T, value: T) -> Applied {
@@ -100,144 +91,170 @@ fn keep<T>(setting: &mut T, value: T) -> Applied {
     Ok(())
 }
 
-#[rustfmt::skip]
-pub static OPTIONS: &[EngineOption] = &[
-    option("Hash", spin(DEFAULT_HASH_MEBIBYTES, (1, 1 << 20), |e, n| e.set_hash(n as usize))),
-    option("Clear Hash", Kind::Button(Engine::new_game)),
-    option("Threads", spin(1, (1, MAX_THREADS as i32), |e, n| e.set_threads(n as usize))),
-    option("MultiPV", spin(1, (1, MAX_LINES as i32), |e, n| keep(&mut e.settings.lines, n as usize))),
-    option("Move Overhead", spin(DEFAULT_OVERHEAD_MILLISECONDS, (0, 60_000), Engine::set_overhead)),
-    // Only tells the GUI that it may send `go ponder`.
-    option("Ponder", Kind::Check(|_, _| {})),
-    option("UCI_LimitStrength", Kind::Check(|e, on| e.settings.limits_strength = on)),
-    option("UCI_Elo", spin(DEFAULT_ELO, (level::WEAKEST, level::STRONGEST), |e, n| keep(&mut e.settings.elo, n))),
-    option("Contempt", spin(0, (-100, 100), |e, n| keep(&mut e.settings.contempt, n))),
-    option("OwnBook", Kind::Check(|e, on| e.settings.uses_book = on)),
-    option("BookFile", Kind::Path(Engine::set_book_file)),
-    option("UCI_AnalyseMode", Kind::Check(|e, on| e.settings.is_analysing = on)),
-    option("UCI_Chess960", Kind::Check(|e, on| e.settings.chess960 = on)),
-    option("UCI_ShowWDL", Kind::Check(|e, on| e.settings.shows_wdl = on)),
-    option("SyzygyPath", Kind::Path(Engine::set_syzygy_path)),
-    option("SyzygyProbeLimit", spin(TABLE_MEN, (0, TABLE_MEN), |e, n| keep(&mut e.tablebases.probe_limit, n as usize))),
-    option("Evaluation", Kind::Combo(&["Network", "Heuristic"], Engine::choose_evaluation)),
-    option("EvalFile", Kind::Path(Engine::set_eval_file)),
-];
+/// What follows `option` in the reply to `uci`. A tuning build adds the search's parameters.
+pub fn declarations() -> impl Iterator<Item = String> {
+    let options = OPTIONS.iter().map(|(name, kind)| format!("name {name} type {kind}"));
+    #[cfg(feature = "spsa")]
+    let options = options.chain(crate::search::PARAMETERS.iter().map(|p| {
+        format!("name {} type {}", p.name, Kind::Spin([p.default, p.min, p.max], |_, _| Ok(())))
+    }));
+    options
+}
 
-/// The declaration that follows `option` in the reply to `uci`.
-impl fmt::Display for EngineOption {
+impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "name {} type ", self.name)?;
-        match self.kind {
-            Kind::Spin { default, min, max, .. } => {
+        match self {
+            Self::Spin([default, min, max], _) => {
                 write!(f, "spin default {default} min {min} max {max}")
             }
-            Kind::Check(_) => write!(f, "check default false"),
-            Kind::Combo(choices, _) => {
+            Self::Check(_) => write!(f, "check default false"),
+            Self::Combo(choices, _) => {
                 write!(f, "combo default {} var {}", choices[0], choices.join(" var "))
             }
-            Kind::Path(_) => write!(f, "string default {EMPTY}"),
-            Kind::Button(_) => write!(f, "button"),
+            Self::Path(_) => write!(f, "string default {EMPTY}"),
+            Self::Button(_) => write!(f, "button"),
         }
     }
 }
 
-fn choose(choices: &'static [&'static str], value: &str) -> Result<usize, Refusal> {
-    choices.iter().position(|c| c.eq_ignore_ascii_case(value)).ok_or(Refusal::Choice(choices))
+fn number(text: &str, min: i32, max: i32) -> Result<i32, Error> {
+    let cause = format_args!("it must be a whole number from {min} to {max}");
+    let number = text.parse().ok().filter(|number| (min..=max).contains(number));
+    number.ok_or_else(|| Error::new(ErrorKind::OptionValue, cause))
+}
+
+fn choice(text: &str, choices: &[&str]) -> Result<usize, Error> {
+    let refusal =
+        || Error::new(ErrorKind::OptionValue, format!("it must be {}", choices.join(" or ")));
+    choices.iter().position(|choice| choice.eq_ignore_ascii_case(text)).ok_or_else(refusal)
+}
+
+fn refused(name: &str, value: &[u8], cause: Error) -> Error {
+    Error::new(cause.kind(), format!("{name} was not set to {}: {cause}", excerpt(&decode(value))))
 }
 
 impl Engine {
-    /// Sets an option by its name in any letter case. May return something to tell the user.
-    pub fn set_option(&mut self, name: &str, value: &[u8]) -> Result<Option<String>, OptionError> {
-        let text = decode(value);
+    /// As a GUI sends it: a path may be in any encoding. May return something to tell the user.
+    pub(crate) fn set_option_bytes(
+        &mut self,
+        name: &str,
+        value: &[u8],
+    ) -> Result<Option<String>, Error> {
+        let (text, is_named) = (&decode(value), |known: &str| known.eq_ignore_ascii_case(name));
         #[cfg(feature = "spsa")]
-        if let Some(parameter) = super::spsa::find(name) {
+        if let Some(p) = crate::search::PARAMETERS.iter().find(|p| is_named(p.name)) {
             let number =
-                Refusal::check_range(&text, parameter.min, parameter.max).map_err(|cause| {
-                    OptionError::Refused { name: parameter.name, value: text, cause }
-                })?;
-            parameter.value.store(number, std::sync::atomic::Ordering::Relaxed);
+                number(text, p.min, p.max).map_err(|cause| refused(p.name, value, cause))?;
+            p.value.store(number, std::sync::atomic::Ordering::Relaxed);
             return Ok(None);
         }
-        let option = (OPTIONS.iter().find(|option| option.is_called(name)))
-            .ok_or_else(|| OptionError::Unknown(name.to_owned()))?;
-
-        let applied = match option.kind {
-            Kind::Spin { min, max, apply, .. } => {
-                Refusal::check_range(&text, min, max).and_then(|number| Ok(apply(self, number)?))
-            }
-            Kind::Check(apply) => choose(&["true", "false"], &text).map(|i| apply(self, i == 0)),
-            Kind::Combo(choices, apply) => choose(choices, &text).and_then(|i| Ok(apply(self, i)?)),
+        let unknown = || {
+            Error::new(ErrorKind::UnknownOption, format!("there is no option {}", excerpt(name)))
+        };
+        let (name, kind) = OPTIONS.iter().find(|(known, _)| is_named(known)).ok_or_else(unknown)?;
+        let applied = match *kind {
+            Kind::Spin([_, min, max], apply) => number(text, min, max).and_then(|n| apply(self, n)),
+            Kind::Check(apply) => choice(text, &["true", "false"]).map(|i| apply(self, i == 0)),
+            Kind::Combo(choices, apply) => choice(text, choices).and_then(|i| apply(self, i)),
             Kind::Path(apply) => return apply(self, if text == EMPTY { b"" } else { value }),
             Kind::Button(apply) => {
                 apply(self);
                 Ok(())
             }
         };
-        applied.map_err(|cause| OptionError::Refused { name: option.name, value: text, cause })?;
-        Ok(None)
+        applied.map(|()| None).map_err(|cause| refused(name, value, cause))
+    }
+
+    fn set_hash(&mut self, mebibytes: usize) -> Applied {
+        if mebibytes != self.settings.hash_mebibytes {
+            self.tt.resize(mebibytes)?;
+        }
+        keep(&mut self.settings.hash_mebibytes, mebibytes)
+    }
+
+    fn set_threads(&mut self, count: usize) -> Applied {
+        if count != self.threads.count() {
+            self.threads = Threads::new(count, &self.evaluation)?;
+        }
+        Ok(())
     }
 
     fn set_overhead(&mut self, milliseconds: i32) -> Applied {
         keep(&mut self.settings.move_overhead, Duration::from_millis(milliseconds as u64))
     }
 
-    fn set_book_file(&mut self, value: &[u8]) -> PathApplied {
+    fn set_book_file(&mut self, path: &[u8]) -> Result<Option<String>, Error> {
         // Playing on from the previous book would hide that this one is broken.
         self.book = None;
-        if !value.is_empty() {
-            let refused = |error: BookError| OptionError::Refused {
-                name: "BookFile",
-                value: decode(value),
-                cause: error.into(),
-            };
-            self.book = Some(Book::open(&paths::path(value)).map_err(refused)?);
+        if !path.is_empty() {
+            self.book = Some(Book::open(&paths::path(path)).map_err(|cause| {
+                let cause = format!("{cause}; the engine will search instead");
+                refused("BookFile", path, Error::new(ErrorKind::File, cause))
+            })?);
         }
         Ok(None)
     }
 
     fn choose_evaluation(&mut self, choice: usize) -> Applied {
-        let choices = [Evaluation::Network(self.settings.network.clone()), Evaluation::Heuristic];
-        self.set_evaluation(&choices[choice])
+        self.set_evaluation(
+            &[Evaluation::Network(self.network.clone()), Evaluation::Heuristic][choice],
+        )
     }
 
-    fn set_eval_file(&mut self, value: &[u8]) -> PathApplied {
-        if value != self.settings.eval_file {
-            let refused =
-                |cause| OptionError::Refused { name: "EvalFile", value: decode(value), cause };
-            self.load_network(value).map_err(refused)?;
-            self.settings.eval_file = value.to_vec();
+    fn set_evaluation(&mut self, evaluation: &Evaluation) -> Applied {
+        if *evaluation != self.evaluation {
+            self.threads = Threads::new(self.threads.count(), evaluation)?;
+            // The TT holds the old evaluation's values.
+            self.clear_hash();
+        }
+        keep(&mut self.evaluation, evaluation.clone())
+    }
+
+    fn set_eval_file(&mut self, path: &[u8]) -> Result<Option<String>, Error> {
+        if path != self.eval_file {
+            self.load_network(path).map_err(|cause| refused("EvalFile", path, cause))?;
+            self.eval_file = path.to_vec();
         }
         Ok(None)
     }
 
-    fn load_network(&mut self, path: &[u8]) -> Result<(), Refusal> {
+    fn load_network(&mut self, path: &[u8]) -> Applied {
+        let unusable =
+            |cause| Error::new(ErrorKind::File, format!("{cause}; the previous network stays"));
         let network = match path {
             [] => Network::embedded(),
-            _ => Arc::new(Network::load(&paths::path(path))?),
+            _ => Arc::new(Network::load(&paths::path(path)).map_err(unusable)?),
         };
-        if self.settings.uses_network {
+        if self.evaluation != Evaluation::Heuristic {
             self.set_evaluation(&Evaluation::Network(network.clone()))?;
         }
-        self.settings.network = network;
-        Ok(())
+        keep(&mut self.network, network)
     }
 
-    fn set_syzygy_path(&mut self, value: &[u8]) -> PathApplied {
-        if Some(value) == self.settings.syzygy_path.as_deref() {
+    fn set_probe_limit(&mut self, men: i32) -> Applied {
+        self.tablebases.iter_mut().for_each(|tablebases| tablebases.limit(men as usize));
+        keep(&mut self.settings.probe_limit, men as usize)
+    }
+
+    fn set_syzygy_path(&mut self, list: &[u8]) -> Result<Option<String>, Error> {
+        if Some(list) == self.syzygy_path.as_deref() {
             return Ok(None);
         }
         let mut problems = Vec::new();
-        let (mut tablebases, found) = Tablebases::open(&paths::folders(value), &mut problems);
-        tablebases.probe_limit = self.tablebases.probe_limit;
+        let (tablebases, found) = Tablebases::open(&paths::folders(list), &mut problems);
         self.tablebases = tablebases;
+        self.set_probe_limit(self.settings.probe_limit as i32)?;
         // A faulty list is not remembered, so that sending it again after a repair reloads it.
-        self.settings.syzygy_path =
-            (problems.is_empty() && self.tablebases.is_whole).then(|| value.to_vec());
-        match problems.split_first() {
-            Some((first, others)) => {
-                Err(OptionError::Tablebases { found, first: first.clone(), others: others.len() })
-            }
-            None => Ok((!value.is_empty()).then(|| format!("found {found} tablebase files"))),
-        }
+        let is_sound = problems.is_empty() && self.tablebases.iter().all(Tablebases::is_sound);
+        self.syzygy_path = is_sound.then(|| list.to_vec());
+        let news = format!("found {found} tablebase files");
+        let [first, others @ ..] = &problems[..] else {
+            return Ok((!list.is_empty()).then_some(news));
+        };
+        let others = and_more(others.len());
+        Err(Error::new(
+            ErrorKind::File,
+            format!("SyzygyPath: {news}, but could not use {first}{others}"),
+        ))
     }
 }

@@ -44,7 +44,7 @@ impl fmt::Display for Explanation<'_> {
         write!(f, "All scores are in centipawns, of which 100 give an even chance of winning.")?;
         if position.in_check() {
             write!(f, "\nThe side to move is in check, so a search would use neither value.")?;
-        } else if heuristic::hunter(position.board()).is_some() {
+        } else if heuristic::mop_up_side(position.board()).is_some() {
             write!(f, "\nIn this ending, a search always uses the heuristic.")?;
         } else if fortress::holds_against(position, Color::from_white(whole > 0)) {
             write!(f, "\nThat side cannot win, so a search would use 0.")?;

@@ -4,21 +4,28 @@ pub mod desperado;
 mod explanation;
 pub mod fortress;
 pub mod heuristic;
+#[doc(hidden)]
 pub mod nnue;
 mod win_model;
 
-use std::sync::Arc;
-
 pub use explanation::Explanation;
-use nnue::{Accumulators, Network};
 pub use win_model::{Material, Scale, WinModel, material};
 
+use std::sync::Arc;
+
 use crate::chess::{Changes, Position};
+use nnue::{Accumulators, Network};
 
 #[derive(Clone, PartialEq)]
 pub enum Evaluation {
     Heuristic,
     Network(Arc<Network>),
+}
+
+impl Default for Evaluation {
+    fn default() -> Self {
+        Self::Network(Network::embedded())
+    }
 }
 
 impl Evaluation {
@@ -70,7 +77,7 @@ impl Evaluator {
         let (board, turn) = (position.board(), position.turn());
         match &mut self.0 {
             // To a network all positions of a hunt look alike, so it would not make progress in one.
-            Some(accumulators) if heuristic::hunter(board).is_none() => {
+            Some(accumulators) if heuristic::mop_up_side(board).is_none() => {
                 let value = accumulators.evaluate(ply, board, turn);
                 let leader = turn ^ (value < 0);
                 if fortress::holds_against(position, leader) { 0 } else { value }

@@ -46,17 +46,16 @@
 //! assert_eq!(max_n(&game, 10).value, [1, -1]);
 //! ```
 
-pub(crate) mod complexity;
-#[cfg(feature = "cli")]
-pub(crate) mod drawing;
-pub(crate) mod games;
-pub(crate) mod haste;
+mod chess;
+pub(crate) mod forcing;
+mod in_a_row;
 pub(crate) mod searches;
 #[cfg(test)]
 mod tests;
 pub(crate) mod watch;
 
-pub use games::{Cell, Chess, ChessMove, InARow, PositionError, ThreePlayer, TicTacToe};
+pub use chess::{Chess, ChessMove};
+pub use in_a_row::{Cell, InARow, ThreePlayer, TicTacToe};
 pub use searches::{alpha_beta, max_n, minimax, negamax};
 
 /// A position of a game with turns, no chance and nothing hidden.
@@ -148,3 +147,8 @@ impl<G: Game> Game for Ordered<G> {
         self.0.utility(player)
     }
 }
+
+/// Says why a text is not a position.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct PositionError(pub(crate) String);

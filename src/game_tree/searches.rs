@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use super::{
     Game, Solution,
-    watch::{Counting, Watcher, Window},
+    watch::{Counts, Watcher, Window},
 };
 
 pub const MAX: usize = 0;
@@ -26,9 +26,9 @@ impl<Value, Move> Best<Value, Move> {
         self
     }
 
-    pub fn solution<W>(mut self, counts: &Counting<W>) -> Solution<Value, Move> {
+    pub fn solution(mut self, &Counts { nodes, leaves }: &Counts) -> Solution<Value, Move> {
         self.reversed_line.reverse();
-        let Counting { nodes, leaves, .. } = *counts;
+
         Solution { value: self.value, line: self.reversed_line, nodes, leaves }
     }
 }
@@ -48,9 +48,9 @@ fn expand<G: Game, W: Watcher<G>>(
 }
 
 fn counted<V, M>(
-    search: impl FnOnce(&mut Counting<()>) -> Result<Best<V, M>, Infallible>,
+    search: impl FnOnce(&mut Counts) -> Result<Best<V, M>, Infallible>,
 ) -> Solution<V, M> {
-    let mut counts = Counting::new(());
+    let mut counts = Counts::default();
     let Ok(best) = search(&mut counts);
     best.solution(&counts)
 }

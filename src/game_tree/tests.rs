@@ -1,8 +1,4 @@
-use super::{
-    complexity::{Census, Estimate},
-    games::Shown,
-    *,
-};
+use super::*;
 use crate::chess::testing::random_positions;
 
 /// A tree of uneven shape, in which a player may move twice. Its few values make ties common.
@@ -57,42 +53,6 @@ fn the_searches_agree_on_random_positions() {
             assert_searches_agree(game, rng.u32(..6));
         }
     }
-}
-
-#[test]
-fn tic_tac_toe_has_its_known_size() {
-    let census = Census::take(&TicTacToe::default(), 9, 10_000).unwrap();
-    let known = Census {
-        nodes: 549_946,
-        positions: 5478,
-        wins: vec![131_184, 77_904],
-        draws: 46_080,
-        unfinished: 0,
-        shortest: Some((5, 1440)),
-    };
-    assert_eq!((census.games(), &census), (255_168, &known));
-    assert!(census.games() < (1..=9).product());
-}
-
-#[test]
-fn exactly_the_reachable_tic_tac_toe_boards_can_be_read() {
-    let board = |code: u32| {
-        let cell = |index| ['.', 'X', 'O'][(code / 3_u32.pow(index) % 3) as usize];
-        [0, 3, 6].map(|first| (first..first + 3).map(cell).collect::<String>()).join("/")
-    };
-    let reads_back = |text: &String| {
-        text.parse::<TicTacToe>().is_ok_and(|game| game.board().to_string() == *text)
-    };
-    assert_eq!((0..3_u32.pow(9)).map(board).filter(reads_back).count(), 5478);
-}
-
-#[test]
-fn the_estimate_is_within_its_error_of_the_count() {
-    let mut rng = fastrand::Rng::with_seed(19);
-    let descents = (0..5000).map(|_| Estimate::descend(&TicTacToe::default(), 9, &mut rng));
-    let estimate = descents.fold(Estimate::default(), Estimate::merge);
-    let error = 10_f64.powf(estimate.log10_games()) / 255_168.0 - 1.0;
-    assert!(error.abs() < 3.0 * estimate.relative_error() && estimate.relative_error() < 0.01);
 }
 
 #[test]

@@ -42,55 +42,19 @@ pub trait Watcher<G: Game> {
     fn leave(&mut self, _values: &[i32]) {}
 }
 
-/// Counts nodes and leaves, and passes everything on.
-pub struct Counting<W> {
-    pub inner: W,
+/// Only counts, and never stops a search.
+#[derive(Default)]
+pub struct Counts {
     pub nodes: u64,
     pub leaves: u64,
 }
 
-impl<W> Counting<W> {
-    pub fn new(inner: W) -> Self {
-        Self { inner, nodes: 0, leaves: 0 }
-    }
-}
-
-impl<G: Game, W: Watcher<G>> Watcher<G> for Counting<W> {
-    type Stop = W::Stop;
-
-    fn enter(
-        &mut self,
-        game: &G,
-        moves: &[G::Move],
-        window: Option<Window>,
-    ) -> Result<(), W::Stop> {
-        self.nodes += 1;
-        self.leaves += u64::from(moves.is_empty());
-        self.inner.enter(game, moves, window)
-    }
-
-    fn judge(&self, game: &G, player: usize) -> i32 {
-        self.inner.judge(game, player)
-    }
-
-    fn prefer(&mut self, values: &[i32], window: Option<Window>) {
-        self.inner.prefer(values, window);
-    }
-
-    fn cut(&mut self, closed: Window) {
-        self.inner.cut(closed);
-    }
-
-    fn leave(&mut self, values: &[i32]) {
-        self.inner.leave(values);
-    }
-}
-
-/// Never stops a search.
-impl<G: Game> Watcher<G> for () {
+impl<G: Game> Watcher<G> for Counts {
     type Stop = Infallible;
 
-    fn enter(&mut self, _: &G, _: &[G::Move], _: Option<Window>) -> Result<(), Infallible> {
+    fn enter(&mut self, _: &G, moves: &[G::Move], _: Option<Window>) -> Result<(), Infallible> {
+        self.nodes += 1;
+        self.leaves += u64::from(moves.is_empty());
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use super::{Judgement, Review, Verdict};
 use crate::{
     Score,
     chess::Move,
-    files::pgn::{Game, Note, Ply, Variation},
+    formats::pgn::{Note, PgnGame, Ply, Variation},
 };
 
 /// What a remark of ours begins with. It runs to the next full stop.
@@ -16,7 +16,7 @@ const REFUTATION: &str = "Derakht: the refutation.";
 const EVALUATION: &str = "[%eval";
 
 /// The game with the review's notes, in place of any earlier review's.
-pub fn annotate(review: &Review) -> Game {
+pub fn annotate(review: &Review) -> PgnGame {
     let mut game = review.game.clone();
     game.tags.add_if_missing("Annotator", "Derakht");
     for (ply, verdict) in game.main_line.plies.iter_mut().zip(&review.moves) {
@@ -134,7 +134,7 @@ fn is_untouched_line(Variation { preface, plies }: &Variation) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::files::pgn::testing::game;
+    use crate::formats::pgn::testing::game;
 
     #[test]
     fn a_reviews_notes_come_off_and_the_players_stay() {

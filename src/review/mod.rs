@@ -1,26 +1,26 @@
 //! Where a game went wrong. `docs/review.md` gives the method.
 
 mod annotate;
+mod assessment;
 mod judgement;
 mod page;
 mod reviewer;
-mod values;
-
-use shakmaty::Color;
 
 pub use annotate::annotate;
 pub use judgement::{Judgement, win_chance};
-pub use page::{loss_of_page, page_end, page_game, page_start};
-pub use reviewer::Reviewer;
+pub use page::{page_end, page_game, page_start};
+pub use reviewer::{Probe, review};
+
+use shakmaty::Color;
 
 use crate::{
     Score,
     chess::{Move, Position},
-    files::pgn,
+    formats::pgn::PgnGame,
 };
 
 pub struct Review {
-    pub game: pgn::Game,
+    pub game: PgnGame,
     /// Of the start, for White.
     pub start_score: Score,
     /// One for each ply of the main line.

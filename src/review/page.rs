@@ -1,31 +1,24 @@
 //! The review as one web page. It holds each position whole, so its script needs no rules of chess.
 
-use std::{io, path::Path};
-
 use serde_json::{Value, json};
 use shakmaty::Color;
 
 use super::{Review, Verdict, annotate::own_notes, win_chance};
 use crate::{
     chess::{Move, Position},
-    files::{loss_unless, pgn::Note, seal},
-    pages,
+    formats::{html, pgn::Note},
 };
 
-pub fn loss_of_page(path: &Path) -> io::Result<Option<String>> {
-    Ok(loss_unless(seal::is_sealed(path)?, "a page made by Derakht, finished and unchanged"))
-}
-
 pub fn page_start() -> String {
-    pages::start(
+    html::start(
         "Game review",
-        include_str!("../pages/review.css"),
-        include_str!("../pages/review.html"),
+        include_str!("../../web/pages/review.css"),
+        include_str!("../../web/pages/review.html"),
     )
 }
 
 pub fn page_end() -> String {
-    pages::end(include_str!("../pages/review.js"))
+    html::end(include_str!("../../web/pages/review.js"))
 }
 
 /// `bottom` is the side from which the board is seen.
@@ -43,13 +36,13 @@ pub fn page_game(review: &Review, bottom: Color) -> String {
     };
     let line = &review.game.main_line;
     let moves = review.moves.iter().zip(&line.plies).map(|(verdict, ply)| mv(verdict, &ply.notes));
-    pages::data(&json!({
+    html::data(&json!({
         "white": side(Color::White),
         "black": side(Color::Black),
         "result": review.game.outcome.to_string(),
         "occasion": review.occasion(),
         "flipped": bottom.is_black(),
-        "start": pages::board(&review.game.start),
+        "start": html::board(&review.game.start),
         "score": review.start_score.in_pawns(),
         "chance": win_chance(review.start_score).round(),
         "comment": prose(&line.preface),
@@ -86,8 +79,8 @@ fn step(before: &Position, mv: Option<Move>, san: &str, after: &Position) -> Val
     json!({
         "number": before.move_number(),
         "san": san,
-        "squares": mv.map(|mv| pages::squares(before, mv)),
-        "board": pages::board(after),
+        "squares": mv.map(|mv| html::squares(before, mv)),
+        "board": html::board(after),
     })
 }
 

@@ -1,17 +1,13 @@
 //! Runs the searches of a review. Each starts from nothing, so their order does not matter.
 
-use std::sync::{Mutex, PoisonError};
-
-use rayon::prelude::*;
-
 use super::{
     Review, Verdict,
-    values::{Care, Value, back_up, doubts},
+    assessment::{Assessment, Care, back_up, doubts},
 };
 use crate::{
-    Bound, Engine, Handle, Limits, Report, Score, Search,
-    chess::{FIFTY_MOVE_PLIES, Move, Position},
-    files::pgn,
+    Bound, Engine, Handle, Limits, Report, Score,
+    chess::{FIFTY_MOVE_PLIES, Game, Move, Position},
+    formats::pgn::{self, PgnGame},
     search::MAX_DEPTH,
 };
 
@@ -22,12 +18,12 @@ const DEEPER_PLIES: u32 = 3;
 /// Where the fifty-move rule is set aside, a search gets a clock and a history of this many plies.
 const UNCLAIMED_PLIES: u32 = 16;
 
-pub struct Reviewer<'a> {
-    /// One for each thread of the pool in which the reviews run.
-    pub engines: Vec<Mutex<Engine>>,
-    pub limits: Limits,
-    pub handle: &'a Handle,
-    pub on_search: &'a (dyn Fn(&Report) + Sync),
+/// One search that a review needs.
+pub struct Probe<'a> {
+    course: &'a Course,
+    index: usize,
+    care: Care,
+    limits: Limits,
 }
 
 /// A game's main line. There is one more position than there are moves.
@@ -38,36 +34,43 @@ struct Course {
     may_end_in_claim: bool,
 }
 
-impl Reviewer<'_> {
-    /// `None` if the handle has stopped it.
-    pub fn review(&self, game: pgn::Game) -> Option<Review> {
-        let moves = game.main_line.plies.iter().map(|ply| ply.mv).collect();
-        let may_end_in_claim = game.outcome.winner().is_none();
-        let course = Course { positions: game.positions().collect(), moves, may_end_in_claim };
-        let indices = (0..course.positions.len()).into_par_iter().with_max_len(1);
-        let first = indices.map(|index| self.search(&course, index, Care::Quick));
-        let mut found = first.collect::<Option<Vec<_>>>()?;
-        loop {
-            let values = back_up(&found, &course.moves);
-            let doubts = Vec::from_iter(doubts(&values, &course.moves));
-            if doubts.is_empty() {
-                return Some(conclude(game, &course, &values));
-            }
-            let doubts = doubts.into_par_iter().with_max_len(1);
-            let again = doubts.map(|(index, care)| self.search(&course, index, care));
-            for value in again.collect::<Option<Vec<_>>>()? {
-                let index = value.source;
-                found[index] = value;
-            }
+/// `search_all` runs the probes, in any order or side by side. It gives the review up with `None`.
+pub fn review(
+    game: PgnGame,
+    limits: Limits,
+    mut search_all: impl FnMut(Vec<Probe>) -> Option<Vec<Assessment>>,
+) -> Option<Review> {
+    let moves = game.main_line.plies.iter().map(|ply| ply.mv).collect();
+    let may_end_in_claim = game.outcome.winner().is_none();
+    let course = &Course { positions: game.positions().collect(), moves, may_end_in_claim };
+    let probe = |(index, care)| Probe { course, index, care, limits };
+    let mut found =
+        search_all((0..course.positions.len()).map(|it| probe((it, Care::Quick))).collect())?;
+    loop {
+        let values = back_up(&found, &course.moves);
+        let doubts = doubts(&values, &course.moves);
+        if doubts.is_empty() {
+            return Some(conclude(game, course, &values));
+        }
+        for value in search_all(doubts.into_iter().map(probe).collect())? {
+            let index = value.source;
+            found[index] = value;
         }
     }
+}
 
-    fn search(&self, course: &Course, index: usize, care: Care) -> Option<Value> {
-        let engine = &self.engines[rayon::current_thread_index().unwrap_or(0)];
-        let mut engine = engine.lock().unwrap_or_else(PoisonError::into_inner);
+impl Probe<'_> {
+    /// `None` if the handle has stopped it.
+    pub fn run(
+        self,
+        engine: &mut Engine,
+        handle: &Handle,
+        on_search: impl Fn(&Report),
+    ) -> Option<Assessment> {
+        let Self { course, index, care, limits } = self;
         engine.new_game();
         let (start, moves) = course.history(index);
-        engine.set_game(&start.chess(), &start.unpack_line(&moves)).expect("the game is legal");
+        engine.game = Game::after(&start, &moves);
 
         let (position, played) = (&course.positions[index], course.moves.get(index));
         let is_left_out = |mv| care == Care::Alternatives && played == Some(&Some(mv));
@@ -76,28 +79,23 @@ impl Reviewer<'_> {
         let is_claimed = course.may_be_claimed(index) && engine.outcome().is_some();
         if root_moves.is_empty() || is_claimed {
             let score = if position.is_checkmate() { Score::Mate(0) } else { Score::Centipawns(0) };
-            return Some(Value::new(score, Vec::new(), index, care));
+            return Some(Assessment::new(score, Vec::new(), index, care));
         }
-        let limits = if care == Care::Quick { self.limits } else { deeper(self.limits) };
-        let search = engine.think(limits).root_moves(&root_moves).expect("the moves are legal");
-        let (score, line) = self.run(search);
-        (!self.handle.is_stopped()).then(|| Value::new(score, line, index, care))
-    }
-
-    /// An iteration that is cut short may have only a stub of a line, so the last whole one stands in.
-    fn run(&self, search: Search) -> (Score, Vec<Move>) {
+        let limits = if care == Care::Quick { limits } else { deeper(limits) };
+        // An iteration that is cut short may have only a stub of a line, so the last whole one stands in.
         let mut whole = Vec::new();
         let keep = |report: &Report| {
             if report.best().bound == Bound::Exact {
-                whole = report.best().moves();
+                whole.clone_from(&report.best().pv);
             }
         };
-        let report = search.lines(1).handle(self.handle).on_progress(keep).analyse();
-        (self.on_search)(&report);
-        let last = report.best().moves();
-        let is_stub = report.best().bound != Bound::Exact && whole.first() == last.first();
-        let line = if is_stub { whole } else { last };
-        (report.best().score, line.into_iter().map(Move::pack).collect())
+        let search = engine.think(limits).root_moves(&root_moves).expect("the moves are legal");
+        let report = search.handle(handle).lines(1).on_progress(keep).analyse();
+        on_search(&report);
+        let best = report.best();
+        let is_stub = best.bound != Bound::Exact && whole.first() == best.pv.first();
+        let line = if is_stub { whole } else { best.pv.clone() };
+        (!handle.is_stopped()).then(|| Assessment::new(best.score, line, index, care))
     }
 }
 
@@ -141,7 +139,7 @@ impl Course {
     }
 }
 
-fn conclude(game: pgn::Game, Course { positions, .. }: &Course, values: &[Value]) -> Review {
+fn conclude(game: PgnGame, Course { positions, .. }: &Course, values: &[Assessment]) -> Review {
     let verdict = |(index, ply): (usize, &pgn::Ply)| {
         let (best, played) = (values[index].clone(), values[index + 1].of_move(ply.mv));
         Verdict {

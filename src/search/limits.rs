@@ -1,77 +1,87 @@
-//! What ends a search: its limits, and signals from other threads.
+//! What ends a search.
 
-use std::{
-    sync::{
-        Condvar, Mutex, PoisonError,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
-    time::Duration,
-};
+use std::time::Duration;
 
-/// The side to move's clock.
+/// The first limit to be reached ends the search. With none, it runs until its
+/// [`Handle`](super::Handle) stops it or it can go no deeper.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// let limits = derakht::Limits::new().depth(20).time(Duration::from_secs(1));
+/// assert_eq!((limits.depth, limits.nodes), (Some(20), None));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct GameClock {
-    pub remaining: Duration,
-    /// Credited only after the move.
-    pub increment: Duration,
-    pub moves_to_go: Option<u32>,
-    /// What each move costs outside the engine.
-    pub overhead: Duration,
-}
-
-/// All limits apply at once. With none, the search runs until it is stopped.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+#[must_use]
 pub struct Limits {
+    /// A depth in plies.
     pub depth: Option<u32>,
+    /// A number of nodes, of all threads together.
     pub nodes: Option<u64>,
-    /// Starts no new iteration after this many nodes.
-    pub soft_nodes: Option<u64>,
-    pub move_time: Option<Duration>,
-    pub clock: Option<GameClock>,
-    /// Stops at a mate in at most this many moves.
+    /// A length of time.
+    pub time: Option<Duration>,
+    /// The search ends at a mate in this many moves, or at the proof that there is none.
     pub mate: Option<u32>,
+    /// The engine decides how much of this to use.
+    pub clock: Option<Clock>,
+    /// No new iteration starts after this many nodes.
+    pub(crate) soft_nodes: Option<u64>,
 }
 
-/// Controls one search from other threads.
-#[derive(Debug, Default)]
-pub struct Signals {
-    stopped: AtomicBool,
-    pondering: AtomicBool,
-    lock: Mutex<()>,
-    changed: Condvar,
+impl Limits {
+    /// No limit.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a depth in plies.
+    pub fn depth(self, plies: u32) -> Self {
+        Self { depth: Some(plies), ..self }
+    }
+
+    /// Adds a number of nodes.
+    pub fn nodes(self, nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..self }
+    }
+
+    /// Adds a length of time.
+    pub fn time(self, time: Duration) -> Self {
+        Self { time: Some(time), ..self }
+    }
+
+    /// Looks for a mate in at most this many moves, always at full strength.
+    pub fn mate(self, moves: u32) -> Self {
+        Self { mate: Some(moves), ..self }
+    }
+
+    /// Adds the clock of the side to move.
+    pub fn clock(self, clock: Clock) -> Self {
+        Self { clock: Some(clock), ..self }
+    }
 }
 
-impl Signals {
-    /// For a search that ignores time until [`Self::ponder_hit`].
-    pub fn pondering() -> Self {
-        Self { pondering: true.into(), ..Self::default() }
+/// One side's clock. The option `Move Overhead` says what each move costs outside the engine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[must_use]
+pub struct Clock {
+    /// The time left.
+    pub remaining: Duration,
+    /// What is added after each move.
+    pub increment: Duration,
+    /// The moves until the next time control, this one included.
+    pub moves_to_go: Option<u32>,
+}
+
+impl Clock {
+    /// A clock that must last for the rest of the game.
+    pub fn new(remaining: Duration, increment: Duration) -> Self {
+        Self { remaining, increment, moves_to_go: None }
     }
 
-    pub fn stop(&self) {
-        self.change(&self.stopped, true);
-    }
-
-    pub fn ponder_hit(&self) {
-        self.change(&self.pondering, false);
-    }
-
-    fn change(&self, flag: &AtomicBool, value: bool) {
-        let _held = self.lock.lock().unwrap_or_else(PoisonError::into_inner);
-        flag.store(value, Relaxed);
-        self.changed.notify_all();
-    }
-
-    pub fn is_stopped(&self) -> bool {
-        self.stopped.load(Relaxed)
-    }
-
-    pub fn is_pondering(&self) -> bool {
-        self.pondering.load(Relaxed)
-    }
-
-    /// Sleeps while `condition`, which reads these signals, holds.
-    pub fn wait_while(&self, condition: impl Fn() -> bool) {
-        let held = self.lock.lock().unwrap_or_else(PoisonError::into_inner);
-        drop(self.changed.wait_while(held, |()| condition()));
+    /// Makes it last only until the next time control.
+    pub fn moves_to_go(self, moves: u32) -> Self {
+        Self { moves_to_go: Some(moves), ..self }
     }
 }

@@ -1,4 +1,4 @@
-//! Memory for large tables. The two hints that speed them up are the library's only unsafe code.
+//! Memory: large tables, with the engine's only unsafe code to speed them up, and the call stack.
 
 #![allow(unsafe_code)]
 
@@ -45,4 +45,25 @@ fn prefer_huge_pages<T>(memory: &mut [T]) {
     }
     #[cfg(not(target_os = "linux"))]
     let _ = memory;
+}
+
+/// Windows gives a program's first thread 1 MiB. The longest line fits this much in an optimised
+/// build. In any other the frames are six times as large, and lines end sooner.
+const ALLOWED_BYTES: usize = 600 << 10;
+
+/// Where on the call stack a search began. It keeps the search within the stack of its caller's thread.
+#[derive(Clone, Copy)]
+pub struct StackMark(usize);
+
+impl StackMark {
+    #[inline(always)]
+    pub fn here() -> Self {
+        let local = 0_u8;
+        Self((&raw const local).addr())
+    }
+
+    #[inline(always)]
+    pub fn is_far_behind(self) -> bool {
+        self.0.abs_diff(Self::here().0) > ALLOWED_BYTES
+    }
 }

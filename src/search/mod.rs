@@ -1,57 +1,47 @@
-//! Iterative-deepening alpha-beta search.
+//! Iterative-deepening alpha-beta search. `docs/techniques.md` leads from each term to its function.
 //!
-//! [`Searcher::search`] is one thread's whole search, and blocks. From the top down it runs through
-//! `deepening`, `alpha_beta` (with `node_pruning`), `move_loop` (with `move_pruning` and
-//! `extensions`) and `quiescence`.
+//! The engine gives a [`Task`] to its [`Threads`]. On each, a [`Worker`] goes from `root/` down
+//! through `node/`, takes its moves from `ordering/`, and asks `mate/` and `tablebase/` for proofs.
+//! "TT" is the transposition table.
 
-mod alpha_beta;
-mod corrections;
-mod deepening;
-mod extensions;
-mod frames;
-mod history;
-mod history_updates;
+mod handle;
+mod lazy_smp;
 mod limits;
 mod mate;
-mod memory;
-mod move_loop;
-mod move_pruning;
+pub mod memory;
 mod node;
-mod node_pruning;
+mod ordering;
 mod params;
-mod picker;
-mod proving;
-mod quiescence;
-mod report;
 mod root;
-pub mod score;
 mod searcher;
-mod selectivity;
-mod showing;
-mod stack;
-mod state;
-mod steps;
 mod tablebase;
-mod task;
-mod team;
-mod tie_break;
+#[cfg(test)]
+mod tests;
 mod time;
+#[doc(hidden)]
 pub mod trace;
 mod transposition;
+pub mod value;
+mod worker;
 
-pub use limits::{GameClock, Limits, Signals};
-pub use memory::{OutOfMemory, large_table};
+pub use handle::Handle;
+pub use lazy_smp::Threads;
+pub use limits::{Clock, Limits};
+pub use memory::OutOfMemory;
 #[cfg(feature = "spsa")]
-pub use params::{PARAMETERS, Parameter};
-pub use report::{Draw, Line, Observer, Outcome, Progress, Variation};
-pub use root::RootMoves;
-pub use score::{Bound, Score};
-pub use searcher::Searcher;
+pub use params::PARAMETERS;
+pub use root::{Draw, PvMoves, RootLine, RootMoves};
 pub use tablebase::{MAX_TABLEBASE_MEN, Tablebases};
-pub use task::{Task, Totals};
-pub use team::Team;
-pub use time::{Budget, Stopwatch};
+pub use time::{Budget, Stopwatch, Timer};
 pub use transposition::TranspositionTable;
+pub use value::{Bound, Value};
+
+use std::{
+    fmt,
+    sync::atomic::{AtomicBool, AtomicU64},
+};
+
+use crate::chess::{Game, Move};
 
 /// No line is followed further from the root.
 pub const MAX_PLY: usize = 128;
@@ -60,5 +50,56 @@ pub const MAX_LINES: usize = 256;
 /// For the threads that we start. The deepest search or count fits many times over.
 pub const STACK_BYTES: usize = 16 << 20;
 
-#[cfg(test)]
-mod tests;
+/// One search, as all its threads see it.
+#[derive(Clone, Copy)]
+pub struct Task<'a> {
+    pub game: &'a Game,
+    pub root_moves: &'a RootMoves,
+    /// How many principal variations to find (MultiPV).
+    pub lines: usize,
+    pub limits: Limits,
+    /// How much worse than level a draw is for the side to move at the root.
+    pub contempt: Value,
+    pub tt: &'a TranspositionTable,
+    pub tablebases: Option<&'a Tablebases>,
+    pub timer: Timer<'a>,
+    pub totals: &'a Totals,
+}
+
+/// What the threads of one search count together.
+#[derive(Default)]
+pub struct Totals {
+    pub nodes: AtomicU64,
+    pub tablebase_hits: AtomicU64,
+    /// Set when the main thread has finished, which ends the helpers' searches.
+    is_over: AtomicBool,
+}
+
+/// What a search tells its caller, since it prints nothing. The engine passes it on with a `Report`
+/// in place of the lines.
+pub enum Progress<'a, Lines: ?Sized = [RootLine]> {
+    /// An iteration has ended, or the search has. The best line comes first.
+    Iteration(&'a Lines),
+    /// A long iteration has found the score outside its aspiration window.
+    Bound(&'a Lines),
+    /// A long iteration has come to its `number`th move.
+    CurrentMove { depth: i32, mv: Move, number: i32 },
+    /// Something that the user should know.
+    Remark(fmt::Arguments<'a>),
+    /// Something has failed, and the search does without it.
+    Fault(&'a str),
+}
+
+impl<'a> Progress<'a> {
+    pub fn with_lines<Lines>(self, lines: &'a Lines) -> Progress<'a, Lines> {
+        match self {
+            Self::Iteration(_) => Progress::Iteration(lines),
+            Self::Bound(_) => Progress::Bound(lines),
+            Self::CurrentMove { depth, mv, number } => Progress::CurrentMove { depth, mv, number },
+            Self::Remark(message) => Progress::Remark(message),
+            Self::Fault(message) => Progress::Fault(message),
+        }
+    }
+}
+
+pub type Observer<'a> = &'a mut dyn FnMut(Progress);

@@ -1,29 +1,26 @@
-//! Every tunable number of the search, in one table: its value, and the range that a tuner may try.
+//! The numbers of the search that SPSA can tune: each with its value, and the range to try.
 //!
 //! Margins are in evaluation units. Reductions are in 1024ths of a ply. Each parameter is a function
 //! that returns a constant, unless the `spsa` feature makes it a variable.
 
-#[cfg(not(feature = "spsa"))]
 macro_rules! parameters {
     ($($name:ident = $value:literal in $min:literal..=$max:literal;)*) => {
         $(
             #[inline(always)]
             pub fn $name() -> i32 {
                 const { assert!($min <= $value && $value <= $max) };
+                #[cfg(feature = "spsa")]
+                return PARAMETERS[Index::$name as usize].value.load(std::sync::atomic::Ordering::Relaxed);
+                #[cfg(not(feature = "spsa"))]
                 $value
             }
         )*
-    };
-}
 
-#[cfg(feature = "spsa")]
-macro_rules! parameters {
-    ($($name:ident = $value:literal in $min:literal..=$max:literal;)*) => {
-        #[allow(non_camel_case_types)]
-        enum Index {
-            $($name,)*
-        }
+        #[cfg(feature = "spsa")]
+        #[expect(non_camel_case_types)]
+        enum Index { $($name,)* }
 
+        #[cfg(feature = "spsa")]
         pub static PARAMETERS: [Parameter; [$($value),*].len()] = [$(Parameter {
             name: stringify!($name),
             default: $value,
@@ -31,13 +28,6 @@ macro_rules! parameters {
             max: $max,
             value: std::sync::atomic::AtomicI32::new($value),
         },)*];
-
-        $(
-            #[inline(always)]
-            pub fn $name() -> i32 {
-                PARAMETERS[Index::$name as usize].value.load(std::sync::atomic::Ordering::Relaxed)
-            }
-        )*
     };
 }
 

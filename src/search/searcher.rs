@@ -3,17 +3,13 @@
 use std::sync::{Arc, atomic::Ordering::Relaxed};
 
 use super::{
-    Line, MAX_LINES, MAX_PLY, Observer, Outcome, Task,
-    corrections::Corrections,
-    frames::Frames,
-    history::History,
-    mate::Proofs,
-    memory::{OutOfMemory, zeroed_box},
-    proving::Promise,
-    report::Variation,
-    stack::StackMark,
-    state::{Lines, Mode, Proving, Search, Selective},
-    time::Budget,
+    MAX_LINES, MAX_PLY, Observer, OutOfMemory, Progress, PvMoves, Task,
+    mate::{CarriedMate, Proofs, Proving},
+    memory::{StackMark, zeroed_box},
+    node::{correction_history::CorrectionHistory, stack::SearchStack},
+    ordering::History,
+    root::RootLines,
+    worker::{Mode, Worker},
 };
 use crate::{
     chess::Game,
@@ -23,27 +19,27 @@ use crate::{
 /// It holds all the memory that a search needs.
 pub struct Searcher {
     history: Box<History>,
-    corrections: Arc<Corrections>,
+    corrections: Arc<CorrectionHistory>,
     evaluator: Evaluator,
-    variations: Box<[Variation; MAX_PLY + 1]>,
-    lines: Lines,
+    pv_table: Box<[PvMoves; MAX_PLY + 1]>,
+    pub lines: RootLines,
     proofs: Proofs,
-    promise: Option<Promise>,
+    carried_mate: Option<CarriedMate>,
 }
 
 impl Searcher {
     pub fn new(evaluation: &Evaluation) -> Result<Self, OutOfMemory> {
-        Self::with_corrections(evaluation, Arc::from(zeroed_box::<Corrections>()?))
+        Self::with_corrections(evaluation, Arc::from(zeroed_box::<CorrectionHistory>()?))
     }
 
     /// One that shares this one's corrections.
-    pub(super) fn helper(&self, evaluation: &Evaluation) -> Result<Self, OutOfMemory> {
+    pub fn helper(&self, evaluation: &Evaluation) -> Result<Self, OutOfMemory> {
         Self::with_corrections(evaluation, self.corrections.clone())
     }
 
     fn with_corrections(
         evaluation: &Evaluation,
-        corrections: Arc<Corrections>,
+        corrections: Arc<CorrectionHistory>,
     ) -> Result<Self, OutOfMemory> {
         // A proved mate joins the lines before the worst one leaves.
         let room = || Vec::with_capacity(MAX_LINES + 1);
@@ -51,50 +47,34 @@ impl Searcher {
             history: zeroed_box()?,
             corrections,
             evaluator: Evaluator::new(evaluation, MAX_PLY + 1),
-            variations: Box::new(std::array::from_fn(|_| Variation::new())),
-            lines: Lines { settled: room(), in_progress: room(), shown: room() },
+            pv_table: Box::new(std::array::from_fn(|_| PvMoves::new())),
+            lines: RootLines { settled: room(), in_progress: room(), shown: room() },
             proofs: Proofs::new()?,
-            promise: None,
+            carried_mate: None,
         })
     }
 
     pub fn forget(&mut self) {
         bytemuck::write_zeroes(&mut *self.history);
         self.corrections.clear();
-        self.promise = None;
+        self.carried_mate = None;
     }
 
-    /// Searches until a limit or a signal ends it, and then ends the helpers' searches too.
-    pub fn search(&mut self, task: Task, observer: &mut dyn Observer) -> Outcome {
-        let best = self.run(Selective, task, Some(observer));
-        task.totals.is_over.store(true, Relaxed);
-        self.keep_promise(task.game, &best);
-        Outcome { best, nodes: task.totals.nodes() }
+    /// If the last search's best line gives mate, the next search starts from the rest of it.
+    pub fn carry_mate(&mut self, game: &Game) {
+        self.carried_mate =
+            CarriedMate::of(game, &self.lines.shown[0]).or(self.carried_mate.take());
     }
 
-    /// If `line` gives mate, the next search starts from the rest of it.
-    pub(super) fn keep_promise(&mut self, game: &Game, line: &Line) {
-        self.promise = Promise::of(game, line).or(self.promise.take());
-    }
-
-    /// Searches until a limit, or the end of another thread's [`Self::search`].
-    pub(super) fn help(&mut self, task: Task) -> Line {
-        self.run(Selective, task, None)
-    }
-
-    /// Only the leader has an observer.
-    pub(super) fn run(
-        &mut self,
-        mode: impl Mode,
-        task: Task,
-        observer: Option<&mut dyn Observer>,
-    ) -> Line {
+    /// Searches until a limit, the handle or the end of the main thread's search, and leaves the result
+    /// in `lines.shown`. Only the main thread has an observer.
+    pub fn search(&mut self, mode: impl Mode, task: Task, observer: Option<Observer>) {
         self.evaluator.set_root(task.game.position());
-        let nobody = &mut ();
-        let mut search = Search {
+        let nobody = &mut |_: Progress| {};
+        let mut worker = Worker {
             mode,
             task,
-            is_leader: observer.is_some(),
+            is_main: observer.is_some(),
             observer: match observer {
                 Some(observer) => observer,
                 None => nobody,
@@ -105,9 +85,9 @@ impl Searcher {
             history: &mut self.history,
             corrections: &self.corrections,
             evaluator: &mut self.evaluator,
-            variations: &mut self.variations,
-            frames: Frames::new(task.game),
-            stack: StackMark::here(),
+            pv_table: &mut self.pv_table,
+            stack: SearchStack::new(task.game),
+            call_stack: StackMark::here(),
             root_moves: task.root_moves.clone(),
             root_hint: None,
             root_best: None,
@@ -116,15 +96,15 @@ impl Searcher {
             selective_depth: 0,
             null_move_from_ply: 0,
             quiescence_end: 0,
-            budget: task.limits.clock.map(Budget::new),
             is_out_of_soft_time: false,
             nodes: 0,
             shared_nodes: 0,
             next_poll: 0,
         };
-        let promised = self.promise.as_ref().and_then(|promise| promise.moves_in(task.game));
-        let best = search.deepen(&mut self.lines, promised);
-        search.share_nodes();
-        best
+        let carried =
+            self.carried_mate.as_ref().and_then(|carried_mate| carried_mate.moves_in(task.game));
+        worker.iterative_deepening(&mut self.lines, carried);
+        worker.share_nodes();
+        task.totals.is_over.fetch_or(worker.is_main, Relaxed);
     }
 }

@@ -1,8 +1,10 @@
 //! Time management: how long to think, as a function of the clock and of how the search is going.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::{GameClock, Score, params::*};
+use web_time::Instant;
+
+use super::{Clock, Handle, Value, params::*};
 use crate::chess::Move;
 
 /// The time since the search was asked for. Tests bring their own.
@@ -13,6 +15,30 @@ pub trait Stopwatch: Sync {
 impl Stopwatch for Instant {
     fn elapsed(&self) -> Duration {
         Instant::elapsed(self)
+    }
+}
+
+/// Tells whether a search is out of time.
+#[derive(Clone, Copy)]
+pub struct Timer<'a> {
+    pub stopwatch: &'a dyn Stopwatch,
+    pub handle: &'a Handle,
+    /// `None` without a clock.
+    pub budget: Option<Budget>,
+}
+
+impl Timer<'_> {
+    pub fn is_late(&self, deadline: Option<Duration>) -> bool {
+        !self.handle.is_pondering() && deadline.is_some_and(|end| self.stopwatch.elapsed() >= end)
+    }
+
+    pub fn is_interrupted(&self, deadline: Option<Duration>) -> bool {
+        self.handle.is_stopped() || self.is_late(deadline)
+    }
+
+    /// The soft limit or `other`, whichever comes first.
+    pub fn soft_limit_or(&self, other: Option<Duration>) -> Option<Duration> {
+        self.budget.map(|budget| budget.soft).into_iter().chain(other).min()
     }
 }
 
@@ -31,23 +57,24 @@ const RESERVE: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Budget {
-    /// No iteration starts after this, once it is scaled by [`Confidence`].
+    /// No iteration starts after this, once it is scaled by [`Trend::time_scale`].
     pub soft: Duration,
     /// The search is cut off here.
     pub hard: Duration,
 }
 
 impl Budget {
-    pub fn new(clock: GameClock) -> Self {
+    /// `overhead` is what each move costs outside the engine.
+    pub fn new(clock: Clock, overhead: Duration) -> Self {
+        let moves_to_go = clock.moves_to_go.filter(|&moves| moves > 0);
         let seconds = |duration: Duration| duration.min(LONGEST_CLOCK).as_secs_f64();
-        let available = seconds(clock.remaining.saturating_sub(clock.overhead));
-        let horizon = clock.moves_to_go.map_or(time_horizon() as u32, |moves| moves.max(1));
-        let horizon = f64::from(horizon.min(LONGEST_HORIZON));
+        let available = seconds(clock.remaining.saturating_sub(overhead));
+        let horizon = f64::from(moves_to_go.unwrap_or(time_horizon() as u32).min(LONGEST_HORIZON));
         // Each later move brings its increment and costs its overhead.
-        let later = (horizon - 1.0) * (seconds(clock.increment) - seconds(clock.overhead));
+        let later = (horizon - 1.0) * (seconds(clock.increment) - seconds(overhead));
         let per_move = (available + later).max(available * LEAST_PLANNED) / horizon;
         // The moves up to a time control must all be paid for, however long this one takes.
-        let owed = if clock.moves_to_go.is_some() { (-later).clamp(0.0, available) } else { 0.0 };
+        let owed = if moves_to_go.is_some() { (-later).clamp(0.0, available) } else { 0.0 };
         let most = (available - owed) * GREATEST_SHARE;
         let soft = (per_move * percent(time_soft_percent())).min(most);
         let spare = available - seconds(RESERVE).max((available - per_move) * KEPT_FOR_LATER);
@@ -60,46 +87,31 @@ impl Budget {
 #[derive(Default)]
 pub struct Trend {
     best_move: Option<Move>,
+    /// Iterations since the best move last changed.
     stability: i32,
+    /// How often it has changed, where the earlier changes count for less.
     changes: f64,
-    average_score: Option<Score>,
+    average_score: Option<Value>,
 }
 
 impl Trend {
-    /// Takes in an iteration's result, and the share of all nodes that went into its move.
-    pub fn update(&mut self, mv: Move, score: Score, best_move_share: f64) -> Confidence {
+    /// Takes in an iteration's result, and returns the factor on the soft limit. Doubt buys time: a
+    /// best move that has a small `node_share`, or keeps changing, or whose score is falling.
+    pub fn time_scale(&mut self, mv: Move, score: Value, node_share: f64) -> f64 {
         let has_changed = self.best_move.replace(mv).is_some_and(|before| before != mv);
         self.stability = if has_changed { 0 } else { self.stability + 1 };
         self.changes =
             self.changes * percent(time_change_memory_percent()) + f64::from(has_changed);
         let average = self.average_score.unwrap_or(score);
         self.average_score = Some(average + (score - average) / time_score_memory());
-        let Self { stability, changes, .. } = *self;
-        Confidence { best_move_share, stability, changes, score_drop: average - score }
-    }
-}
 
-/// The signs that the best move will not change.
-#[derive(Clone, Copy, Debug)]
-pub struct Confidence {
-    best_move_share: f64,
-    /// Iterations since the best move last changed.
-    stability: i32,
-    /// How often it has changed, where the earlier changes count for less.
-    changes: f64,
-    /// How far the score is below its recent average.
-    score_drop: Score,
-}
-
-impl Confidence {
-    pub fn time_scale(self) -> f64 {
-        let by_share = percent(time_share_base_percent())
-            - percent(time_share_slope_percent()) * self.best_move_share;
+        let by_share =
+            percent(time_share_base_percent()) - percent(time_share_slope_percent()) * node_share;
         let stability = self.stability.min(time_stability_limit());
         let by_stability =
             percent(time_unstable_percent() - time_stability_step_percent() * stability)
                 + percent(time_per_change_percent()) * self.changes;
-        let by_score = (100 + self.score_drop * time_per_hundred_dropped_percent() / 100)
+        let by_score = (100 + (average - score) * time_per_hundred_dropped_percent() / 100)
             .clamp(time_rising_percent(), time_falling_percent());
         by_share * by_stability * percent(by_score)
     }
@@ -113,10 +125,11 @@ fn percent(value: i32) -> f64 {
 mod tests {
     use super::*;
 
-    fn clock(remaining: u64, increment: u64, moves_to_go: Option<u32>) -> GameClock {
-        let [remaining, increment, overhead] =
-            [remaining, increment, 10].map(Duration::from_millis);
-        GameClock { remaining, increment, moves_to_go, overhead }
+    const OVERHEAD: Duration = Duration::from_millis(10);
+
+    fn clock(remaining: u64, increment: u64, moves_to_go: Option<u32>) -> Clock {
+        let [remaining, increment] = [remaining, increment].map(Duration::from_millis);
+        Clock { remaining, increment, moves_to_go }
     }
 
     #[test]
@@ -125,8 +138,8 @@ mod tests {
             for increment in [0, 10, 60_000, u64::MAX] {
                 for moves_to_go in [None, Some(0), Some(1), Some(40), Some(u32::MAX)] {
                     let clock = clock(remaining, increment, moves_to_go);
-                    let Budget { soft, hard } = Budget::new(clock);
-                    assert!(soft <= hard && hard <= clock.remaining.saturating_sub(clock.overhead));
+                    let Budget { soft, hard } = Budget::new(clock, OVERHEAD);
+                    assert!(soft <= hard && hard <= clock.remaining.saturating_sub(OVERHEAD));
                 }
             }
         }
@@ -137,7 +150,7 @@ mod tests {
         let mut clock = clock(20_000, 0, None);
         for moves_to_go in (1..=40).rev() {
             clock.moves_to_go = Some(moves_to_go);
-            let spent = Budget::new(clock).hard + clock.overhead;
+            let spent = Budget::new(clock, OVERHEAD).hard + OVERHEAD;
             assert!(spent <= clock.remaining, "{moves_to_go} moves to go");
             clock.remaining -= spent;
         }
@@ -148,7 +161,7 @@ mod tests {
         for (remaining, increment) in [(2000, 20), (8000, 80), (1000, 300), (60_000, 1000)] {
             let mut clock = clock(remaining, increment, None);
             for _ in 0..300 {
-                clock.remaining -= Budget::new(clock).hard;
+                clock.remaining -= Budget::new(clock, OVERHEAD).hard;
                 assert!(clock.remaining >= RESERVE, "{clock:?}");
                 clock.remaining += clock.increment;
             }
@@ -158,38 +171,26 @@ mod tests {
     #[test]
     fn within_the_reserve_a_move_gets_its_plain_share_and_no_more() {
         for (increment, moves_to_go) in [(0, None), (20, None), (0, Some(1)), (0, Some(10))] {
-            let Budget { soft, hard } = Budget::new(clock(200, increment, moves_to_go));
+            let Budget { soft, hard } = Budget::new(clock(200, increment, moves_to_go), OVERHEAD);
             assert!(!soft.is_zero() && hard == soft, "{increment} {moves_to_go:?}");
         }
     }
 
     #[test]
-    fn a_move_in_great_doubt_gets_many_times_a_sure_ones_time_under_every_control() {
-        let scale = |results: [(u16, Score); 8], share| {
+    fn each_doubt_buys_time_and_all_together_many_times_a_sure_moves() {
+        let scale = |changes: u16, fall: Value, share| {
             let mut trend = Trend::default();
-            results.map(|(mv, score)| trend.update(Move::from_bits(mv), score, share))[7]
-                .time_scale()
+            let scales = (0..8).map(|depth| {
+                trend.time_scale(Move::from_bits(changes * depth), -fall * depth as Value, share)
+            });
+            Vec::from_iter(scales)[7]
         };
-        let sure = scale([(1, 0); 8], 0.9);
-        let doubtful =
-            scale(std::array::from_fn(|depth| (depth as u16, -40 * depth as Score)), 0.3);
+        let (sure, doubtful) = (scale(0, 0, 0.9), scale(1, 40, 0.3));
+        assert!(sure < 1.0 && scale(1, 0, 0.9).min(scale(0, 40, 0.9)).min(scale(0, 0, 0.3)) > sure);
         for (increment, moves_to_go) in [(0, None), (1000, None), (0, Some(40)), (0, Some(10))] {
-            let Budget { soft, hard } = Budget::new(clock(60_000, increment, moves_to_go));
+            let Budget { soft, hard } =
+                Budget::new(clock(60_000, increment, moves_to_go), OVERHEAD);
             assert!(soft.mul_f64(doubtful).min(hard) > 6 * soft.mul_f64(sure));
-        }
-    }
-
-    #[test]
-    fn doubt_buys_time() {
-        let sure = Confidence { best_move_share: 0.95, stability: 9, changes: 0.0, score_drop: 0 };
-        assert!(sure.time_scale() < 1.0);
-        for doubtful in [
-            Confidence { best_move_share: 0.3, ..sure },
-            Confidence { stability: 0, ..sure },
-            Confidence { changes: 1.0, ..sure },
-            Confidence { score_drop: 40, ..sure },
-        ] {
-            assert!(doubtful.time_scale() > sure.time_scale());
         }
     }
 }

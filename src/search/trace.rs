@@ -1,6 +1,6 @@
 //! What a traced search tells of itself: each node, and each rule that spared or spent work there.
 
-use super::{Score, score::Window};
+use super::{Value, value::Window};
 use crate::chess::{Move, Position};
 
 /// Why a node ended, a move was skipped, or a search was as deep as it was.
@@ -48,7 +48,7 @@ pub enum Rule {
 }
 
 /// A node's score, and what ended it.
-pub type Verdict = (Score, Rule);
+pub type NodeResult = (Value, Rule);
 
 /// All but `Enter` are about the node that was entered last and has not been left.
 #[derive(Clone, Copy)]
@@ -60,7 +60,7 @@ pub enum Event<'a> {
         window: Window,
         excluded: Option<Move>,
     },
-    Estimate(Score),
+    Estimate(Value),
     /// The node's own depth has changed.
     Adjust(Rule),
     /// The searches that follow are of this move, or with `None` of a pass.
@@ -68,13 +68,13 @@ pub enum Event<'a> {
     /// What brings the next search about, or sets its depth.
     Prepare(Rule),
     /// The searches of the move have ended with this score.
-    Weigh(Score),
+    Weigh(Value),
     Skip(Move, Rule),
     /// The quiet moves that are left will not be handed out, but for checks before the horizon.
     SkipQuiets(Rule),
     /// Some or all of the noisy moves that are left will not be.
     SkipNoisy(Rule),
-    Leave(Verdict),
+    Leave(NodeResult),
 }
 
 pub type Tracer<'a> = &'a mut dyn FnMut(Event);

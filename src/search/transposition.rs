@@ -5,7 +5,7 @@
 
 use std::sync::atomic::{AtomicU16, AtomicU64, Ordering::Relaxed};
 
-use super::{Bound, OutOfMemory, Score, memory, score};
+use super::{Bound, OutOfMemory, Value, memory, value};
 use crate::chess::Move;
 
 const SLOTS: usize = 3;
@@ -22,23 +22,23 @@ const NO_EVALUATION: i16 = i16::MIN;
 
 /// What a search learnt about a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub struct TtEntry {
     pub best_move: Option<Move>,
-    pub score: Score,
+    pub score: Value,
     /// `None` when only the evaluation is known.
     pub bound: Option<Bound>,
     pub depth: i32,
     /// Uncorrected, because corrections change as the search goes on. `None` in check.
-    pub evaluation: Option<Score>,
+    pub evaluation: Option<Value>,
     /// Whether the position has ever been on a principal variation.
-    pub was_on_pv: bool,
+    pub tt_pv: bool,
 }
 
-impl Entry {
+impl TtEntry {
     /// Saves evaluating the position again, and claims nothing else.
-    pub fn evaluated(evaluation: Score, was_on_pv: bool) -> Self {
+    pub fn evaluated(evaluation: Value, tt_pv: bool) -> Self {
         let evaluation = Some(evaluation);
-        Self { best_move: None, score: 0, bound: None, depth: 0, evaluation, was_on_pv }
+        Self { best_move: None, score: 0, bound: None, depth: 0, evaluation, tt_pv }
     }
 }
 
@@ -49,31 +49,31 @@ struct Packed(u64);
 
 impl Packed {
     #[inline(always)]
-    fn new(entry: Entry, generation: u8, ply: usize) -> Self {
+    fn new(entry: TtEntry, generation: u8, ply: usize) -> Self {
         let evaluation = entry.evaluation.map_or(NO_EVALUATION, |value| value as i16);
         Self(
             u64::from(entry.best_move.map_or(0, Move::bits))
-                | u64::from(score::from_node(entry.score, ply) as u16) << 16
+                | u64::from(value::from_node(entry.score, ply) as u16) << 16
                 | u64::from(evaluation as u16) << 32
                 | u64::from((entry.depth + 1) as u8) << 48
                 | entry.bound.map_or(0, |bound| bound as u64) << 56
-                | u64::from(entry.was_on_pv) << 58
+                | u64::from(entry.tt_pv) << 58
                 | u64::from(generation) << 59,
         )
     }
 
     #[inline(always)]
-    fn unpack(self, ply: usize) -> Entry {
+    fn unpack(self, ply: usize) -> TtEntry {
         const BOUNDS: [Option<Bound>; 4] =
             [None, Some(Bound::Upper), Some(Bound::Lower), Some(Bound::Exact)];
         let evaluation = (self.0 >> 32) as i16;
-        Entry {
+        TtEntry {
             best_move: self.best_move(),
-            score: score::from_root(Score::from((self.0 >> 16) as i16), ply),
+            score: value::from_root(Value::from((self.0 >> 16) as i16), ply),
             bound: BOUNDS[(self.0 >> 56 & 3) as usize],
             depth: self.depth(),
             evaluation: (evaluation != NO_EVALUATION).then_some(evaluation.into()),
-            was_on_pv: self.0 >> 58 & 1 != 0,
+            tt_pv: self.0 >> 58 & 1 != 0,
         }
     }
 
@@ -122,12 +122,12 @@ impl Cluster {
 pub struct TranspositionTable {
     clusters: Vec<Cluster>,
     generation: u8,
-    terms: u16,
+    biases: u16,
 }
 
 impl TranspositionTable {
     pub fn new(mebibytes: usize) -> Result<Self, OutOfMemory> {
-        let mut table = Self { clusters: Vec::new(), generation: 0, terms: 0 };
+        let mut table = Self { clusters: Vec::new(), generation: 0, biases: 0 };
         table.resize(mebibytes)?;
         Ok(table)
     }
@@ -137,7 +137,7 @@ impl TranspositionTable {
         let count = mebibytes.saturating_mul((1 << 20) / size_of::<Cluster>()).max(1);
         let clusters = memory::large_table(count)?;
         // The old table goes before the new one is touched, so that both are never resident.
-        *self = Self { clusters, generation: 0, terms: 0 };
+        *self = Self { clusters, generation: 0, biases: 0 };
         self.clusters.resize_with(count, Cluster::default);
         Ok(())
     }
@@ -147,20 +147,16 @@ impl TranspositionTable {
         self.generation = 0;
     }
 
-    /// Ages every entry. Called before each search.
-    pub fn next_generation(&mut self) {
+    /// Ages every entry. `biases` are whatever else than the position the search's scores depend on:
+    /// an entry is found only under those that it was stored under.
+    pub fn begin_search(&mut self, biases: [i8; 2]) {
         self.generation = (self.generation + 1) % GENERATIONS;
-    }
-
-    /// An entry is found only under the terms that it was stored under: whatever else than the
-    /// position its score depends on.
-    pub fn set_terms(&mut self, terms: [i8; 2]) {
-        self.terms = bytemuck::cast(terms);
+        self.biases = bytemuck::cast(biases);
     }
 
     #[inline(always)]
     fn check(&self, key: u64) -> u16 {
-        key as u16 ^ self.terms
+        key as u16 ^ self.biases
     }
 
     #[inline(always)]
@@ -174,20 +170,20 @@ impl TranspositionTable {
     }
 
     #[inline(always)]
-    pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
+    pub fn probe(&self, key: u64, ply: usize) -> Option<TtEntry> {
         let cluster = self.cluster(key);
         let packed = cluster.entry(cluster.find(self.check(key))?);
         (!packed.is_empty()).then(|| packed.unpack(ply))
     }
 
     #[inline(always)]
-    pub fn store(&self, key: u64, ply: usize, mut entry: Entry) {
+    pub fn store(&self, key: u64, ply: usize, mut entry: TtEntry) {
         let cluster = self.cluster(key);
         let slot = if let Some(slot) = cluster.find(self.check(key)) {
             let old = cluster.entry(slot);
-            let slack = REPLACEMENT_SLACK + PV_SLACK * i32::from(entry.was_on_pv);
+            let slack = REPLACEMENT_SLACK + PV_SLACK * i32::from(entry.tt_pv);
             if entry.bound != Some(Bound::Exact)
-                && !score::is_mate(entry.score)
+                && !value::is_mate(entry.score)
                 && entry.depth + slack < old.depth()
                 && old.age(self.generation) == 0
             {
@@ -224,13 +220,13 @@ mod tests {
     use super::*;
 
     const KEY: u64 = 0x1234_5678_9abc_def0;
-    const DEEP: Entry = Entry {
+    const DEEP: TtEntry = TtEntry {
         best_move: Some(Move::normal(Square::E2, Square::E4)),
         score: -321,
         bound: Some(Bound::Lower),
         depth: 20,
         evaluation: Some(-12),
-        was_on_pv: true,
+        tt_pv: true,
     };
 
     fn table_with_deep_entry() -> TranspositionTable {
@@ -249,19 +245,19 @@ mod tests {
     #[test]
     fn a_fail_low_keeps_the_best_move() {
         let table = table_with_deep_entry();
-        table.store(KEY, 0, Entry { best_move: None, bound: Some(Bound::Upper), ..DEEP });
-        assert_eq!(table.probe(KEY, 0), Some(Entry { bound: Some(Bound::Upper), ..DEEP }));
+        table.store(KEY, 0, TtEntry { best_move: None, bound: Some(Bound::Upper), ..DEEP });
+        assert_eq!(table.probe(KEY, 0), Some(TtEntry { bound: Some(Bound::Upper), ..DEEP }));
     }
 
     #[test]
     fn a_deep_entry_outlasts_shallow_ones_until_it_is_old() {
         let mut table = table_with_deep_entry();
         let crowd = |table: &TranspositionTable| {
-            (0..9).for_each(|other| table.store(KEY ^ other, 0, Entry { depth: 1, ..DEEP }));
+            (0..9).for_each(|other| table.store(KEY ^ other, 0, TtEntry { depth: 1, ..DEEP }));
         };
         crowd(&table);
         assert_eq!(table.probe(KEY, 0), Some(DEEP));
-        table.next_generation();
+        table.begin_search([0; 2]);
         crowd(&table);
         assert_ne!(table.probe(KEY, 0), Some(DEEP));
     }

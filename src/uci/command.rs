@@ -1,12 +1,11 @@
 //! Parses a line of input. Nothing here depends on the engine's state.
 
-use super::{error::InputError, genfens::GenFens, go::Go};
+use super::go::Go;
 use crate::{
-    chess::{Castling, Game, Position},
+    chess::{BadFen, Castling, Game, IllegalMove, Position, perft},
     engine::bench,
-    perft,
     search::MAX_DEPTH,
-    text::decode,
+    text::{decode, excerpt},
 };
 
 pub const MAX_LINE_BYTES: usize = 1 << 20;
@@ -29,7 +28,8 @@ pub enum Command {
     Quit,
     Perft(u32),
     Bench(u32),
-    GenFens(Result<GenFens, InputError>),
+    /// With its arguments.
+    GenFens(String),
     Display,
     Eval,
     Help,
@@ -76,7 +76,7 @@ impl Command {
             ("quit", _) => Self::Quit,
             ("bench", []) => Self::Bench(bench::DEFAULT_DEPTH),
             ("bench", depth) => with_depth("bench", depth, MAX_DEPTH as u32, Self::Bench),
-            ("genfens", words) => Self::GenFens(GenFens::parse(words)),
+            ("genfens", _) => Self::GenFens(text),
             ("d", _) => Self::Display,
             ("eval", _) => Self::Eval,
             ("help" | "--help" | "?", _) => Self::Help,
@@ -142,6 +142,29 @@ impl Setup {
     }
 }
 
+/// What can be wrong with a line of input.
+#[derive(Debug, thiserror::Error)]
+pub enum InputError {
+    #[error("unknown command {}", excerpt(.0))]
+    UnknownCommand(String),
+    #[error("a line of more than 1 MiB was discarded")]
+    TooLong,
+    #[error("setoption needs the form: setoption name NAME [value VALUE]")]
+    SetOption,
+    #[error("position needs the form: position startpos|fen FEN [moves MOVES]")]
+    Position,
+    #[error(transparent)]
+    Fen(#[from] BadFen),
+    #[error(transparent)]
+    Move(#[from] IllegalMove),
+    #[error("go has no limit called {}", excerpt(.0))]
+    UnknownLimit(String),
+    #[error("{name} needs a whole number, not {}", excerpt(.value))]
+    Number { name: String, value: String },
+    #[error("{name} needs a depth from 0 to {max}, not {}", excerpt(.value))]
+    Depth { name: &'static str, max: u32, value: String },
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::{
@@ -197,7 +220,7 @@ mod tests {
                 Some(Command::Position(setup)) => match setup.and_then(|s| s.game(castling)) {
                     Ok(game) => {
                         let position = game.position();
-                        prop_assert_eq!(perft::Counter::default().count(position, 2).unwrap(), shakmaty::perft(&position.chess(), 2));
+                        prop_assert_eq!(perft::leaves(position, 2).unwrap(), shakmaty::perft(&position.chess(), 2));
                         None
                     }
                     Err(error) => Some(error),

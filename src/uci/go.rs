@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use shakmaty::{ByColor, Color, uci::UciMove};
 
-use super::error::InputError;
-use crate::search::{GameClock, Limits};
+use super::command::InputError;
+use crate::{Clock, Limits};
 
 /// What ending a search and writing its move may take, even with no `Move Overhead`.
 const LEAST_MARGIN: Duration = Duration::from_millis(3);
@@ -81,16 +81,15 @@ impl Go {
     pub fn limits(&self, turn: Color, overhead: Duration) -> Limits {
         // Given only the opponent's clock, ours is probably much the same.
         let side = if self.remaining[turn].is_some() { turn } else { !turn };
-        let clock = self.remaining[side].map(|remaining| GameClock {
+        let clock = self.remaining[side].map(|remaining| Clock {
             remaining,
             increment: self.increment[side],
             moves_to_go: self.moves_to_go,
-            overhead,
         });
         // A GUI may forfeit an answer that comes after `movetime`.
         let margin = |time: Duration| overhead.max(LEAST_MARGIN).min(time / MARGINS_IN_MOVE_TIME);
-        let move_time = self.limits.move_time.map(|time| time - margin(time));
-        let mut limits = Limits { clock, move_time, ..self.limits };
+        let time = self.limits.time.map(|time| time - margin(time));
+        let mut limits = Limits { clock, time, ..self.limits };
         // The limit that could not be read was meant to end the search.
         if self.fault.is_some() && limits == Limits::default() && !self.is_infinite {
             limits.depth = Some(1);
@@ -112,11 +111,11 @@ fn setter(word: &str) -> Option<fn(&mut Go, u64)> {
         "btime" => |go, n| go.remaining.black = Some(Duration::from_millis(n)),
         "winc" => |go, n| go.increment.white = Duration::from_millis(n),
         "binc" => |go, n| go.increment.black = Duration::from_millis(n),
-        "movestogo" => |go, n| go.moves_to_go = (n > 0).then_some(small(n)),
-        "movetime" => |go, n| go.limits.move_time = Some(Duration::from_millis(n)),
+        "movestogo" => |go, n| go.moves_to_go = Some(small(n)),
+        "movetime" => |go, n| go.limits.time = Some(Duration::from_millis(n)),
         "depth" => |go, n| go.limits.depth = Some(small(n)),
         "nodes" => |go, n| go.limits.nodes = Some(n),
-        "mate" => |go, n| go.limits.mate = Some(small(n).max(1)),
+        "mate" => |go, n| go.limits.mate = Some(small(n)),
         _ => return None,
     })
 }
@@ -132,10 +131,10 @@ mod tests {
     #[test]
     fn all_limits_apply_together_in_any_order() {
         let go = parse("nodes 5 searchmoves e2e4 a7a8Q btime -3 ponder binc 7 movestogo 0 depth 2");
-        let clock = GameClock { increment: Duration::from_millis(7), ..GameClock::default() };
+        let clock = Clock::new(Duration::ZERO, Duration::from_millis(7)).moves_to_go(0);
         assert_eq!(
             go.limits(Color::Black, Duration::ZERO),
-            Limits { nodes: Some(5), depth: Some(2), clock: Some(clock), ..Limits::default() }
+            Limits::new().nodes(5).depth(2).clock(clock)
         );
         assert_eq!(go.root_moves, ["e2e4", "a7a8Q"]);
         assert!(go.is_ponder && go.fault.is_none());
@@ -146,7 +145,7 @@ mod tests {
         for (time, overhead, searched) in [(1000, 10, 990), (1000, 0, 997), (40, 5000, 30)] {
             let go = parse(&format!("movetime {time}"));
             let limits = go.limits(Color::White, Duration::from_millis(overhead));
-            assert_eq!(limits.move_time, Some(Duration::from_millis(searched)));
+            assert_eq!(limits.time, Some(Duration::from_millis(searched)));
         }
     }
 

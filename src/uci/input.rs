@@ -1,10 +1,11 @@
-//! The thread that reads commands, so that they are heard while a search runs.
+//! Takes the GUI's lines, so that they are heard while a search runs.
 
 use std::{
     io::{self, BufRead, Read},
     sync::{Arc, mpsc::Sender},
-    time::Instant,
 };
+
+use web_time::Instant;
 
 use super::{
     command::{Command, MAX_LINE_BYTES},
@@ -12,7 +13,7 @@ use super::{
     output::Output,
 };
 use crate::{
-    search::Signals,
+    Handle,
     text::{decode, excerpt},
 };
 
@@ -25,71 +26,78 @@ pub enum Job {
 
 pub struct QueuedSearch {
     pub go: Box<Go>,
-    pub signals: Arc<Signals>,
+    pub handle: Handle,
     pub read_at: Instant,
 }
 
 /// A search that has been queued and may not have finished.
 struct Outstanding {
-    signals: Arc<Signals>,
+    handle: Handle,
     is_endless: bool,
 }
 
-pub struct Reader {
+/// The side of the protocol that listens. Dropping it is the end of the input: the session finishes
+/// its work, and a search that would never end is stopped.
+pub struct Input {
     queue: Sender<Job>,
     output: Arc<Output>,
     searches: Vec<Outstanding>,
 }
 
-impl Reader {
-    pub fn new(queue: Sender<Job>, output: Arc<Output>) -> Self {
+impl Input {
+    pub(super) fn new(queue: Sender<Job>, output: Arc<Output>) -> Self {
         Self { queue, output, searches: Vec::new() }
     }
 
-    /// Dropping the queue at the end lets the session finish its work and return.
-    pub fn run(mut self, mut input: impl BufRead) {
+    /// Takes one line. Returns false after `quit`, or once nobody listens: then drop the input.
+    pub fn accept(&mut self, line: &[u8]) -> bool {
+        log::debug!("< {}", excerpt(decode(line).trim_end()));
+        // The session marks a search as stopped when it has finished.
+        self.searches.retain(|search| !search.handle.is_stopped());
+        let command = Command::parse(line);
+        let is_quit = matches!(command, Some(Command::Quit));
+        let job = command.and_then(|command| self.act(command));
+        let is_over = is_quit
+            || job.is_some_and(|job| self.queue.send(job).is_err())
+            || self.output.is_closed();
+        if is_over {
+            self.signal_all(Handle::stop);
+        }
+        !is_over
+    }
+
+    /// Takes the lines of a stream, until it ends or [`Self::accept`] wants no more.
+    pub fn accept_all(mut self, mut stream: impl BufRead) {
         let mut line = Vec::new();
-        while read_line(&mut input, &mut line).unwrap_or(false) {
-            log::debug!("< {}", excerpt(decode(&line).trim_end()));
-            // The session marks a search as stopped when it has finished.
-            self.searches.retain(|search| !search.signals.is_stopped());
-            let command = Command::parse(&line);
-            let is_quit = matches!(command, Some(Command::Quit));
-            let job = command.and_then(|command| self.act(command));
-            if is_quit
-                || job.is_some_and(|job| self.queue.send(job).is_err())
-                || self.output.is_closed()
-            {
-                return self.signal_all(Signals::stop);
-            }
-        }
-        for search in &self.searches {
-            if search.is_endless || search.signals.is_pondering() {
-                search.signals.stop();
-            }
-        }
+        while read_line(&mut stream, &mut line).unwrap_or(false) && self.accept(&line) {}
     }
 
     /// Does what cannot wait, and returns what must.
     fn act(&mut self, command: Command) -> Option<Job> {
         match command {
-            Command::Stop | Command::Quit => self.signal_all(Signals::stop),
-            Command::PonderHit => self.signal_all(Signals::ponder_hit),
+            Command::Stop | Command::Quit => self.signal_all(Handle::stop),
+            Command::PonderHit => self.signal_all(Handle::ponder_hit),
             Command::IsReady => return self.output.ask_ready().map(Job::Ready),
             Command::Go(go) => {
-                let signals =
-                    Arc::new(if go.is_ponder { Signals::pondering() } else { Signals::default() });
+                let handle = if go.is_ponder { Handle::pondering() } else { Handle::new() };
                 self.searches
-                    .push(Outstanding { signals: signals.clone(), is_endless: go.is_endless() });
-                return Some(Job::Search(QueuedSearch { go, signals, read_at: Instant::now() }));
+                    .push(Outstanding { handle: handle.clone(), is_endless: go.is_endless() });
+                return Some(Job::Search(QueuedSearch { go, handle, read_at: Instant::now() }));
             }
             other => return Some(Job::Command(other)),
         }
         None
     }
 
-    fn signal_all(&self, signal: fn(&Signals)) {
-        self.searches.iter().for_each(|search| signal(&search.signals));
+    fn signal_all(&self, signal: fn(&Handle)) {
+        self.searches.iter().for_each(|search| signal(&search.handle));
+    }
+}
+
+impl Drop for Input {
+    fn drop(&mut self) {
+        let endless = self.searches.iter().filter(|it| it.is_endless || it.handle.is_pondering());
+        endless.for_each(|search| search.handle.stop());
     }
 }
 

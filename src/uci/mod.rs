@@ -1,43 +1,51 @@
-//! The Universal Chess Interface.
+//! The Universal Chess Interface, over any source and sink of lines.
 //!
-//! One thread reads input and acts at once on what cannot wait: `stop`, `ponderhit`, and `isready`
-//! during a search. Everything else it queues for the session, which works through it in order.
+//! [`Input`] takes the GUI's lines, and acts at once on what cannot wait: `stop`, `ponderhit`, and
+//! `isready` during a search. All else it queues for the [`Session`], which works through it in order.
+//! So that a search can be stopped, the two belong on different threads.
+//!
+//! ```
+//! use derakht::{Engine, uci};
+//!
+//! let (sink, replies) = std::sync::mpsc::channel();
+//! let (mut input, session) = uci::connect(Engine::new()?, move |line| sink.send(line.to_owned()).is_ok());
+//! std::thread::spawn(move || session.run());
+//! input.accept(b"position startpos moves f2f3 e7e5 g2g4");
+//! input.accept(b"go depth 3");
+//! assert!(replies.iter().any(|line| line == "bestmove d8h4"));
+//! # Ok::<(), derakht::Error>(())
+//! ```
 
 mod command;
-mod error;
-mod genfens;
 mod go;
+mod info;
 mod input;
-mod output;
-mod reply;
+pub(crate) mod output;
 mod session;
 
-use std::{
-    io::{BufRead, Write},
-    sync::{Arc, mpsc},
-};
+pub use input::Input;
+pub use session::Session;
 
-use crate::engine::Engine;
+use std::sync::{Arc, mpsc};
+
+use crate::Engine;
+use command::{Command, InputError};
+use output::Output;
+
+/// Puts the protocol on an engine. `sink` gets each line of the replies, without its line end, and
+/// returns false once nobody listens.
+pub fn connect(
+    engine: Engine,
+    sink: impl FnMut(&str) -> bool + Send + 'static,
+) -> (Input, Session) {
+    let (output, (queue, jobs)) = (Arc::new(Output::new(sink)), mpsc::channel());
+    (Input::new(queue, output.clone()), Session::new(engine, jobs, output))
+}
 
 /// Whether a line starts with a word of the protocol.
 pub fn is_command(line: &[u8]) -> bool {
-    use {command::Command, error::InputError};
     !matches!(
         Command::parse(line),
         None | Some(Command::Help | Command::Invalid(InputError::UnknownCommand(_)))
     )
-}
-
-/// Speaks UCI until `quit`, the end of the input, or the closing of the output.
-pub fn run(
-    engine: Engine,
-    input: impl BufRead + Send + 'static,
-    output: impl Write + Send + 'static,
-) -> anyhow::Result<()> {
-    let output = Arc::new(output::Output::new(output));
-    let (queue, jobs) = mpsc::channel();
-    let reader = input::Reader::new(queue, output.clone());
-    // Never joined: when the output closes, it may still be waiting for input.
-    std::thread::Builder::new().name("input".into()).spawn(move || reader.run(input))?;
-    session::Session::new(engine, &output).run(jobs)
 }

@@ -1,31 +1,28 @@
-//! The stream to the GUI, which the reader, the session and the search all write to.
+//! The lines to the GUI, which the input, the session and the search all write.
 
 use std::{
-    fmt::{Display, Write as _},
-    io::Write,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    fmt::Display,
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use crate::search::Signals;
+use crate::Handle;
 
 pub struct Output(Mutex<State>);
 
 struct State {
-    stream: Box<dyn Write + Send>,
-    buffer: String,
+    sink: Box<dyn FnMut(&str) -> bool + Send>,
     is_closed: bool,
-    /// The signals of the running search, or of the last one.
-    search: Option<Arc<Signals>>,
+    /// The handle of the running search, or of the last one.
+    search: Option<Handle>,
     /// Counts of `isready` and `readyok`.
     asked: u64,
     answered: u64,
 }
 
 impl Output {
-    pub fn new(stream: impl Write + Send + 'static) -> Self {
+    pub fn new(sink: impl FnMut(&str) -> bool + Send + 'static) -> Self {
         Self(Mutex::new(State {
-            stream: Box::new(stream),
-            buffer: String::new(),
+            sink: Box::new(sink),
             is_closed: false,
             search: None,
             asked: 0,
@@ -37,7 +34,7 @@ impl Output {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Writes one or more lines in one piece.
+    /// Writes one or more lines with no other between them.
     pub fn send(&self, text: impl Display) {
         self.lock().send(text);
     }
@@ -69,20 +66,18 @@ impl Output {
     }
 
     /// An `isready` queued behind this search must not wait for its end.
-    pub fn begin_search(&self, signals: Arc<Signals>) {
+    pub fn begin_search(&self, handle: Handle) {
         let mut state = self.lock();
-        state.search = Some(signals);
+        state.search = Some(handle);
         state.answer_all_if_searching();
     }
 }
 
 impl State {
     fn send(&mut self, text: impl Display) {
-        self.buffer.clear();
-        let _ = writeln!(self.buffer, "{text}");
-        log::debug!("> {}", self.buffer.trim_end());
-        if self.stream.write_all(self.buffer.as_bytes()).and_then(|()| self.stream.flush()).is_err()
-        {
+        let text = text.to_string();
+        log::debug!("> {}", text.trim_end());
+        if !text.split('\n').all(&mut self.sink) {
             self.is_closed = true;
             self.search.iter().for_each(|search| search.stop());
         }

@@ -1,237 +1,214 @@
 //! Carries out queued commands, one after another.
 
-use std::{sync::mpsc::Receiver, time::Instant};
+use crate::chess::perft;
+use std::{
+    error,
+    sync::{Arc, mpsc::Receiver},
+};
 
-use shakmaty::CastlingMode;
+use web_time::Instant;
 
 use super::{
-    command::{Command, Setup},
-    error::InputError,
-    genfens::GenFens,
-    go::Go,
+    command::{Command, InputError, Setup},
+    info::Info,
     input::{Job, QueuedSearch},
     output::Output,
-    reply::{self, Reporter},
 };
 use crate::{
-    chess::{Castling, Diagram, Game, Move, Position},
-    engine::{Engine, OPTIONS, Request, bench::Speed},
+    Engine, Error, ErrorKind,
+    chess::{Castling, Diagram, Position},
+    engine::options,
     eval::Explanation,
-    perft,
-    search::{OutOfMemory, Signals, Variation},
 };
 
-pub struct Session<'a> {
+/// The side of the protocol that works and answers.
+pub struct Session {
     engine: Engine,
-    output: &'a Output,
-    /// `None` after a rejected `position`: a move for any other position would lose the game.
-    position: Option<(Setup, Game)>,
-    /// That of `genfens`. OpenBench reads no message, so the exit status has to show it.
-    failure: Option<anyhow::Error>,
+    jobs: Receiver<Job>,
+    output: Arc<Output>,
+    /// What gave the engine its game. `None` after a rejected `position`: a move for any other
+    /// position would lose the game.
+    setup: Option<Setup>,
+    /// Carries out `genfens`, given its arguments. That takes the program's self-play.
+    pub(crate) genfens: fn(&str, &Engine, &Output) -> Result<(), String>,
+    ending: Result<(), Error>,
 }
 
-impl<'a> Session<'a> {
-    pub fn new(engine: Engine, output: &'a Output) -> Self {
-        Self { engine, output, position: Some(Default::default()), failure: None }
+impl Session {
+    pub(super) fn new(engine: Engine, jobs: Receiver<Job>, output: Arc<Output>) -> Self {
+        let genfens = |_: &str, _: &Engine, _: &Output| Err("only the program has genfens".into());
+        Self { engine, jobs, output, setup: Some(Setup::default()), genfens, ending: Ok(()) }
     }
 
-    pub fn run(mut self, jobs: Receiver<Job>) -> anyhow::Result<()> {
-        let mut free_since = Instant::now();
-        while !self.output.is_closed()
-            && let Ok(job) = jobs.recv()
-        {
-            match job {
-                Job::Command(command) => self.execute(command),
-                // A search that had to wait is timed from its turn.
-                Job::Search(search) => self.go(&search, search.read_at.max(free_since)),
-                Job::Ready(number) => self.output.answer_ready(number),
-            }
-            free_since = Instant::now();
+    /// Works until the input has been dropped and all its commands are done, or nobody listens.
+    ///
+    /// The only error is that of a `genfens`, since OpenBench reads an exit status and no message.
+    pub fn run(mut self) -> Result<(), Error> {
+        while !self.output.is_closed() {
+            let free_since = Instant::now();
+            let Ok(job) = self.jobs.recv() else { break };
+            self.work(job, free_since);
         }
-        self.failure.map_or(Ok(()), Err)
+        self.ending
+    }
+
+    /// For a program with one thread: does the commands that have come so far. Nothing can stop a
+    /// search meanwhile, so each `go` needs a limit.
+    pub fn run_queued(&mut self) {
+        while let Ok(job) = self.jobs.try_recv() {
+            self.work(job, Instant::now());
+        }
+    }
+
+    fn work(&mut self, job: Job, free_since: Instant) {
+        match job {
+            Job::Command(command) => self.execute(command),
+            // A search that had to wait is timed from its turn.
+            Job::Search(search) => self.go(&search, search.read_at.max(free_since)),
+            Job::Ready(number) => self.output.answer_ready(number),
+        }
     }
 
     fn execute(&mut self, command: Command) {
+        let (engine, output) = (&mut self.engine, &self.output);
         match command {
-            Command::Uci => self.identify(),
-            Command::Help => self.output.send(include_str!("help.txt").trim_end()),
+            Command::Uci => {
+                output.send(concat!("id name Derakht ", env!("CARGO_PKG_VERSION")));
+                output.send("id author the Derakht developers");
+                options::declarations()
+                    .for_each(|option| output.send(format_args!("option {option}")));
+                output.send("uciok");
+            }
+            Command::Help => output.send(include_str!("help.txt").trim_end()),
             Command::SetOption { name, value } => self.set_option(&name, &value),
-            Command::NewGame => self.engine.new_game(),
+            Command::NewGame => engine.clear_hash(),
             Command::Position(setup) => self.set_position(setup),
-            Command::Perft(depth) => self.with_game(|game| self.perft(game, depth)),
-            Command::Display => self.with_game(|game| self.display(game)),
-            Command::Eval => self.with_game(|game| {
-                let network = &self.engine.settings().network;
-                self.output.send(Explanation { position: game.position(), network });
-            }),
-            Command::Bench(depth) => match self.bench(depth) {
-                Ok(speed) => self.output.send(speed),
-                Err(error) => self.output.refuse(format_args!("bench cannot run: {error}")),
-            },
-            Command::GenFens(request) => self.generate_openings(request),
-            Command::Invalid(error) => self.output.refuse(error),
+            Command::Perft(_) | Command::Display | Command::Eval if self.setup.is_none() => {
+                output.refuse("there is no position, since the last one was rejected");
+            }
+            Command::Perft(depth) => divide(&engine.root(), depth, output),
+            Command::Display => display(&engine.root(), output),
+            Command::Eval => {
+                output.send(Explanation { position: &engine.root(), network: &engine.network })
+            }
+            // On an engine of its own, so that only the choice of evaluation can change the count.
+            Command::Bench(depth) => {
+                match Engine::with(&engine.evaluation, options::DEFAULTS.hash_mebibytes) {
+                    Ok(mut engine) => output.send(engine.bench(depth)),
+                    Err(error) => output.refuse(format_args!("bench cannot run: {error}")),
+                }
+            }
+            Command::GenFens(arguments) => {
+                if let Err(message) = (self.genfens)(&arguments, engine, output) {
+                    output.refuse(&message);
+                    self.ending = Err(Error::new(ErrorKind::File, message));
+                }
+            }
+            Command::Invalid(error) => output.refuse(error),
             Command::IsReady
             | Command::Go(_)
             | Command::Stop
             | Command::PonderHit
             | Command::Quit => {
-                unreachable!("the reader acts on these")
+                unreachable!("the input acts on these")
             }
         }
     }
 
-    fn identify(&self) {
-        self.output.send(concat!("id name Derakht ", env!("CARGO_PKG_VERSION")));
-        self.output.send("id author the Derakht developers");
-        OPTIONS.iter().for_each(|option| self.output.send(format_args!("option {option}")));
-        #[cfg(feature = "spsa")]
-        crate::engine::spsa::declarations()
-            .for_each(|o| self.output.send(format_args!("option {o}")));
-        self.output.send("uciok");
-    }
-
-    fn castling_mode(&self) -> CastlingMode {
-        CastlingMode::from_chess960(self.engine.settings().chess960)
-    }
-
     fn set_option(&mut self, name: &str, value: &[u8]) {
-        let mode = self.castling_mode();
-        match self.engine.set_option(name, value) {
-            Ok(None) => {}
-            Ok(Some(news)) => self.output.tell(news),
+        let was_chess960 = self.engine.settings.chess960;
+        match self.engine.set_option_bytes(name, value) {
+            Ok(news) => news.iter().for_each(|news| self.output.tell(news)),
             Err(error) => self.output.refuse(error),
         }
         self.engine.take_fault().inspect(|fault| self.output.refuse(fault));
-        // The position's castling rights depend on the mode.
-        if mode != self.castling_mode()
-            && let Some((setup, _)) = self.position.take()
-        {
+        // Which castling rights a FEN may give depends on that option.
+        if let Some(setup) = self.setup.take_if(|_| was_chess960 != self.engine.settings.chess960) {
             self.set_position(Ok(setup));
         }
     }
 
     fn set_position(&mut self, setup: Result<Setup, InputError>) {
-        let is_chess960 = self.engine.settings().chess960;
-        let castling = if is_chess960 { Castling::Chess960 } else { Castling::Standard };
-        let position = setup.and_then(|setup| setup.game(castling).map(|game| (setup, game)));
-        self.position = position.map_err(|error| self.output.refuse(error)).ok();
-    }
-
-    fn with_game(&self, action: impl FnOnce(&Game)) {
-        match &self.position {
-            Some((_, game)) => action(game),
-            None => self.output.refuse("there is no position, since the last one was rejected"),
-        }
-    }
-
-    fn go(&mut self, QueuedSearch { go, signals, .. }: &QueuedSearch, started: Instant) {
-        self.output.begin_search(signals.clone());
-        go.fault.iter().for_each(|fault| self.output.refuse(fault));
-        let (best_moves, last_lines) = self.think(go, signals, started);
-
-        signals.wait_while(|| !signals.is_stopped() && (go.is_infinite || signals.is_pondering()));
-        // A client may discard what came before `ponderhit`, and would then have no score.
-        last_lines.filter(|_| go.is_ponder).inspect(|lines| self.output.send(lines));
-        // Before the GUI can reply, so that its next commands find no search running.
-        signals.stop();
-        reply::best_move(self.output, &best_moves, self.castling_mode());
-    }
-
-    /// The best line, which is empty if there is no position or no legal move, and the last report.
-    fn think(
-        &mut self,
-        go: &Go,
-        signals: &Signals,
-        started: Instant,
-    ) -> (Variation, Option<String>) {
-        let Some((_, game)) = &self.position else { return Default::default() };
-        let (position, settings) = (game.position(), self.engine.settings());
-        let mut reporter = Reporter {
-            output: self.output,
-            root: position,
-            mode: self.castling_mode(),
-            shows_wdl: settings.shows_wdl,
-            scale: self.engine.scale(position),
-            last_lines: String::new(),
-        };
-        let limits = go.limits(position.turn(), settings.move_overhead);
-        let root_moves = &self.root_moves(go, position);
-        let request = Request { root_moves, ..Request::new(game, limits, signals, &started) };
-        let think = if go.is_analysis() { Engine::analyse } else { Engine::play };
-        let best = think(&mut self.engine, request, &mut reporter).best;
-        if best.moves.is_empty() {
-            reporter.game_over(&best);
-        }
-        (best.moves, Some(reporter.last_lines))
-    }
-
-    fn root_moves(&self, go: &Go, position: &Position) -> Vec<Move> {
-        let read = go.root_moves.iter().map(|text| position.read_uci(text));
-        if let Some(error) = read.clone().find_map(Result::err) {
-            self.output.refuse(format_args!("in searchmoves: {error}"));
-        }
-        read.flatten().collect()
-    }
-
-    fn generate_openings(&mut self, request: Result<GenFens, InputError>) {
-        let generate = || request?.run(&self.engine.settings().evaluation(), self.output);
-        if let Err(error) = generate() {
-            self.output.refuse(&error);
-            self.failure = Some(error);
-        }
-    }
-
-    fn perft(&self, game: &Game, depth: u32) {
-        let total = perft::Counter::default().divide(game.position(), depth, |mv, count| {
-            self.output.send(format_args!("{}: {count}", mv.to_uci(self.castling_mode())));
-            anyhow::ensure!(!self.output.is_closed(), "nobody is reading");
-            Ok(())
+        let castling =
+            if self.engine.settings.chess960 { Castling::Chess960 } else { Castling::Standard };
+        let accepted = setup.and_then(|setup| {
+            self.engine.game = setup.game(castling)?;
+            Ok(setup)
         });
-        match total {
-            Ok(total) => self.output.send(format_args!("\nNodes searched: {total}\n")),
-            Err(error) => self.output.refuse(error),
+        self.setup = accepted.map_err(|error| self.output.refuse(error)).ok();
+    }
+
+    fn go(&mut self, QueuedSearch { go, handle, .. }: &QueuedSearch, started: Instant) {
+        let (engine, output) = (&mut self.engine, &*self.output);
+        output.begin_search(handle.clone());
+        go.fault.iter().for_each(|fault| output.refuse(fault));
+        let info = Info { output, root: engine.root(), shows_wdl: engine.settings.shows_wdl };
+        let report = self.setup.is_some().then(|| {
+            let limits = go.limits(info.root.turn(), engine.settings.move_overhead);
+            let root_moves = legal_moves(&go.root_moves, &info.root, output);
+            let search = engine.think(limits).root_moves(&root_moves).expect("they are legal");
+            let mut search = search.handle(handle).watch(|progress| info.show(progress));
+            search.stopwatch = Some(&started);
+            if go.is_analysis() { search.analyse() } else { search.play() }
+        });
+        // With no legal move there was no iteration to show.
+        report.iter().filter(|it| it.best().pv.is_empty()).for_each(|it| info.show_lines(it));
+
+        handle.wait_while(|| !handle.is_stopped() && (go.is_infinite || handle.is_pondering()));
+        // A client may discard what came before `ponderhit`, and would then have no score.
+        report.iter().filter(|_| go.is_ponder).for_each(|report| info.show_lines(report));
+        // Before the GUI can reply, so that its next commands find no search running.
+        handle.stop();
+        match &report.map_or(Vec::new(), |report| report.best().uci())[..] {
+            [] => output.send("bestmove (none)"),
+            [best] => output.send(format_args!("bestmove {best}")),
+            [best, reply, ..] => output.send(format_args!("bestmove {best} ponder {reply}")),
         }
     }
+}
 
-    fn display(&self, game: &Game) {
-        let position = game.position();
-        let checkers: String = position.checkers().into_iter().map(|s| format!(" {s}")).collect();
-        self.output.send(format_args!(
-            "{}\n\nFen: {}\nKey: {:016X}\nCheckers:{checkers}",
-            Diagram::of(position),
-            position.fen(),
-            position.key()
-        ));
+/// Those of `searchmoves` that are legal. The first that is not is reported.
+fn legal_moves(texts: &[String], root: &Position, output: &Output) -> Vec<shakmaty::Move> {
+    let read = texts.iter().map(|text| root.read_uci(text));
+    if let Some(error) = read.clone().find_map(Result::err) {
+        output.refuse(format_args!("in searchmoves: {error}"));
     }
+    read.flatten().map(|mv| root.unpack(mv)).collect()
+}
 
-    /// On an engine of its own, so that only the choice of evaluation can change the count.
-    fn bench(&self, depth: u32) -> Result<Speed, OutOfMemory> {
-        let mut engine = Engine::new()?;
-        engine.set_evaluation(&self.engine.settings().evaluation())?;
-        Ok(engine.bench(depth))
+fn divide(root: &Position, depth: u32, output: &Output) {
+    let total = perft::divide::<Box<dyn error::Error>>(root, depth, perft::leaves, |mv, count| {
+        output.send(format_args!("{}: {count}", root.uci(mv)));
+        if output.is_closed() { Err("nobody is reading".into()) } else { Ok(()) }
+    });
+    match total {
+        Ok(total) => output.send(format_args!("\nNodes searched: {total}\n")),
+        Err(error) => output.refuse(error),
     }
+}
+
+fn display(root: &Position, output: &Output) {
+    let checkers: String = root.checkers().into_iter().map(|square| format!(" {square}")).collect();
+    let (board, fen, key) = (Diagram::of(root), root.fen(), root.key());
+    output.send(format_args!("{board}\n\nFen: {fen}\nKey: {key:016X}\nCheckers:{checkers}"));
 }
 
 #[cfg(test)]
 mod tests {
-    use std::{
-        io::Read,
-        sync::{Arc, mpsc},
-        time::Duration,
-    };
+    use std::{sync::mpsc, time::Duration};
 
     use super::*;
+    use crate::{Handle, uci::go::Go};
 
     #[test]
     fn a_search_that_had_to_wait_is_timed_from_its_turn() {
-        let ((mut reader, writer), (queue, jobs)) = (std::io::pipe().unwrap(), mpsc::channel());
+        let ((sink, replies), (queue, jobs)) = (mpsc::channel(), mpsc::channel());
         let go = Box::new(Go::parse(&["movetime", "20000", "depth", "3"]));
         let read_at = Instant::now() - Duration::from_secs(20);
-        queue.send(Job::Search(QueuedSearch { go, signals: Arc::default(), read_at })).unwrap();
+        queue.send(Job::Search(QueuedSearch { go, handle: Handle::new(), read_at })).unwrap();
         drop(queue);
-        Session::new(Engine::new().unwrap(), &Output::new(writer)).run(jobs).unwrap();
-        let mut output = String::new();
-        reader.read_to_string(&mut output).unwrap();
-        assert!(output.contains("info depth 3"), "{output}");
+        let output = Output::new(move |line| sink.send(line.to_owned()).is_ok());
+        Session::new(Engine::new().unwrap(), jobs, output.into()).run().unwrap();
+        assert!(replies.iter().any(|line| line.starts_with("info depth 3")));
     }
 }

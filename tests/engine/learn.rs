@@ -37,7 +37,7 @@ fn learnt(net: &Path) -> u64 {
 }
 
 #[test]
-fn a_run_that_ends_trains_on_its_own_games_and_on_others_and_promotes() {
+fn a_run_that_ends_trains_on_its_own_games_and_on_others() {
     let parent = tempfile::tempdir().unwrap();
     let (net, folder) = (novice(parent.path()), parent.path().join("my run"));
     fs::create_dir(&folder).unwrap();
@@ -53,9 +53,7 @@ fn a_run_that_ends_trains_on_its_own_games_and_on_others_and_promotes() {
     assert_eq!(fs::read(folder.join("0001-start.nnue")).unwrap(), fs::read(&net).unwrap());
     assert!(finished.stderr.contains("Against the start: Elo "), "{}", finished.stderr);
 
-    let round = &rounds(&folder)[0];
-    let gained = if round["is_promoted"] == true { round["fresh"].as_u64().unwrap() } else { 0 };
-    assert_eq!(learnt(&folder.join("best.nnue")), learnt(&net) + gained);
+    assert!(rounds(&folder)[0]["fresh"].as_u64().unwrap() > 5000);
 }
 
 #[test]

@@ -1,6 +1,9 @@
 use std::collections::HashSet;
 
-use crate::{endings::ends_in_mate, support::Uci};
+use crate::{
+    endings::ends_in_mate,
+    support::{Search, Uci},
+};
 
 fn at_level(elo: u32) -> Uci {
     let mut engine = Uci::start();
@@ -34,8 +37,11 @@ fn the_weakest_level_finishes_off_a_bare_king() {
 
 #[test]
 fn an_endless_search_is_analysis_too() {
-    let mut engine = at_level(500);
-    engine.send("go infinite").until("info depth 9");
+    let first_iteration = |mut engine: Uci| {
+        let search = Search(engine.send("go infinite").until("info depth"));
+        (search.number("nodes"), search.score())
+    };
+    assert_eq!(first_iteration(at_level(500)), first_iteration(Uci::start()));
 }
 
 #[test]

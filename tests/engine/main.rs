@@ -26,6 +26,7 @@ mod stored_games;
 mod suite;
 mod support;
 mod tablebases;
+mod threads;
 mod training;
 mod tree;
 mod tree_engine;

@@ -69,13 +69,14 @@ fn arguments_may_be_uci_commands_but_a_typo_is_refused() {
 #[test]
 fn help_has_examples_and_version_names_the_network() {
     let help = succeed(&["--help"]);
-    let listed = help
-        .lines()
-        .skip_while(|line| *line != "Commands:")
-        .skip(1)
-        .map_while(|line| line.split_whitespace().next());
-    let subcommands: Vec<_> = listed.filter(|&name| name != "help").collect();
-    assert!(subcommands.len() >= 12);
+    let listed = |heading| {
+        let rows = help.lines().skip_while(move |line| *line != heading).skip(1);
+        Vec::from_iter(rows.map_while(|line| line.split_whitespace().next()))
+    };
+    let (for_players, for_training) = (listed("Commands:"), listed("Commands for training:"));
+    assert_eq!(for_players[..2], ["analyse", "review"]);
+    assert_eq!(for_training[..6], ["selfplay", "import", "salvage", "tune", "train", "calibrate"]);
+    let subcommands = for_players.into_iter().chain(for_training).filter(|&name| name != "help");
     for name in subcommands {
         assert!(succeed(&[name, "--help"]).contains(&format!(":\n  derakht {name}")), "{name}");
     }

@@ -12,6 +12,9 @@ use crate::support::BINARY;
 /// An emulator on a busy machine must not come near this.
 pub const PATIENCE: Duration = Duration::from_secs(1800);
 
+/// Between looks at a program. Looking without a pause would take a core from it.
+const POLL: Duration = Duration::from_millis(2);
+
 pub struct Running {
     child: Arc<Mutex<Child>>,
     /// Dropping it sends the watchdog home.
@@ -37,7 +40,7 @@ impl Running {
             Self::spawn(command.args(arguments).stdout(Stdio::null()).stderr(Stdio::null()));
         while !condition() {
             assert_eq!(running.status(), None);
-            thread::yield_now();
+            thread::sleep(POLL);
         }
         running
     }
@@ -47,7 +50,7 @@ impl Running {
     }
 
     pub fn wait(&self) -> ExitStatus {
-        std::iter::repeat_with(thread::yield_now).find_map(|()| self.status()).unwrap()
+        std::iter::repeat_with(|| thread::sleep(POLL)).find_map(|()| self.status()).unwrap()
     }
 
     fn status(&self) -> Option<ExitStatus> {

@@ -1,6 +1,7 @@
 //! The library, as another program uses it. None of this needs the feature `cli`.
 
 mod game;
+mod protocol;
 mod search;
 
 use derakht::Engine;

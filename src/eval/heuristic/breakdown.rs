@@ -1,16 +1,17 @@
 //! The heuristic term by term, for both sides.
 
+use super::Term;
 use std::fmt;
 
 use shakmaty::{ByColor, Color};
 
-use super::{OPENING_PHASE, Phased, Tally, Term, evaluate, hunter, phase, tally};
+use super::{OPENING_PHASE, Phased, Tally, evaluate, mop_up_side, phase, tally};
 use crate::{chess::Position, eval::Scale};
 
 pub struct Breakdown {
     groups: Vec<(&'static str, ByColor<Phased>)>,
     phase: i32,
-    is_hunt: bool,
+    is_mop_up: bool,
     for_white: i32,
     scale: Scale,
 }
@@ -23,7 +24,7 @@ impl Breakdown {
         let mut breakdown = Self {
             groups,
             phase: phase(position.board()),
-            is_hunt: hunter(position.board()).is_some(),
+            is_mop_up: mop_up_side(position.board()).is_some(),
             for_white: position.turn().fold_wb(1, -1) * evaluate(position),
             scale,
         };
@@ -52,7 +53,7 @@ impl fmt::Display for Breakdown {
                 [white.0, white.1, black.0, black.1].map(|part| format!("{:>7}", shown(part)));
             writeln!(f, "{name:<16}{}{:>+10}", parts.concat(), shown(balance.taper(self.phase)))?;
         }
-        let endgame_rule = if self.is_hunt { "Driving the king" } else { "Drawish ending" };
+        let endgame_rule = if self.is_mop_up { "Driving the king" } else { "Drawish ending" };
         writeln!(f, "{endgame_rule:<44}{:>+10}", shown(self.for_white - sum.taper(self.phase)))?;
         writeln!(f, "\nPhase: {} of {OPENING_PHASE}, where 0 is a pawn ending", self.phase)?;
         write!(f, "Heuristic: {:+} for White", shown(self.for_white))

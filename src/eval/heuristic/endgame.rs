@@ -31,28 +31,28 @@ pub fn mating_side(board: &Board) -> Option<Color> {
 /// The side whose task is to drive the king to the edge: against a bare king, or with a queen or
 /// rook against one lesser piece.
 #[inline(always)]
-pub fn hunter(board: &Board) -> Option<Color> {
+pub fn mop_up_side(board: &Board) -> Option<Color> {
     let has_few = |men: Bitboard| !men.without_first().more_than_one();
-    if has_few(board.white()) | has_few(board.black()) { hunter_of_few(board) } else { None }
+    if has_few(board.white()) | has_few(board.black()) { mop_up_side_of_few(board) } else { None }
 }
 
 #[cold]
-fn hunter_of_few(board: &Board) -> Option<Color> {
+fn mop_up_side_of_few(board: &Board) -> Option<Color> {
     let is_duel = board.pawns().is_empty() && board.occupied().count() == 4;
     let best = if board.queens().any() { board.queens() } else { board.rooks() };
     mating_side(board).or_else(|| board.color_at(best.single_square().filter(|_| is_duel)?))
 }
 
-/// The hunter's value, where the sum of weights gives it `material`.
-pub fn hunt(position: &Position, hunter: Color, material: i32) -> i32 {
+/// The winner's value, where the sum of weights gives it `material`.
+pub fn mop_up(position: &Position, winner: Color, material: i32) -> i32 {
     let board = position.board();
-    let (king, prey) = (position.king(hunter), position.king(!hunter));
+    let (king, prey) = (position.king(winner), position.king(!winner));
     let mop_up = KNOWN_WIN
-        + PER_STEP_TO_THE_EDGE * cornering(board, hunter, prey)
+        + PER_STEP_TO_THE_EDGE * cornering(board, winner, prey)
         + PER_STEP_BETWEEN_KINGS * (MOST_STEPS - steps(king, prey));
     // A rook against a minor piece is a draw, unless the search sees that piece fall.
     let pressure = PER_STEP_OF_PRESSURE * off_centre(prey);
-    match (board.by_color(!hunter) ^ prey).first() {
+    match (board.by_color(!winner) ^ prey).first() {
         None => material + mop_up,
         Some(_) if board.queens().any() => mop_up,
         Some(knight) if board.knights().any() => {
@@ -72,8 +72,8 @@ fn peril(board: &Board, knight: Square, king: Square, own_king: Square) -> i32 {
 }
 
 /// How far the king is on its way to where it can be mated.
-fn cornering(board: &Board, hunter: Color, prey: Square) -> i32 {
-    match (board.bishops() & board.by_color(hunter)).single_square() {
+fn cornering(board: &Board, winner: Color, prey: Square) -> i32 {
+    match (board.bishops() & board.by_color(winner)).single_square() {
         // Bishop and knight mate only in a corner of the bishop's colour.
         Some(bishop) if board.rooks_and_queens().is_empty() => {
             let colour =

@@ -1,8 +1,8 @@
 //! Counts how often each term applies to a position. Engine, `eval` table and tuner all run this.
 
+use super::Term;
 use shakmaty::{Bitboard, Board, Color, Role, Square, attacks};
 
-use super::Term;
 use crate::chess::{Position, ahead, beside, passed, pawn_attacks, whole_files};
 
 /// Receives the counts. The evaluation is their sum, each times its weight.

@@ -3,18 +3,19 @@
 mod breakdown;
 mod endgame;
 mod features;
+#[doc(hidden)]
 mod terms;
 #[rustfmt::skip]
 mod weights;
 
-use fearless_simd::{Level, dispatch};
-use shakmaty::{Board, Color};
-
 pub use breakdown::Breakdown;
-pub use endgame::{FULL_SCALE, hunter, mating_side, winnable_share};
+pub use endgame::{FULL_SCALE, mating_side, mop_up_side, winnable_share};
 pub use features::{Tally, tally};
 pub use terms::{Term, WEIGHT_COUNT};
 pub use weights::WEIGHTS;
+
+use fearless_simd::{Level, dispatch};
+use shakmaty::{Board, Color};
 
 use crate::chess::Position;
 
@@ -68,10 +69,10 @@ fn evaluate_for_white(position: &Position) -> i32 {
     let mut sum = Phased::default();
     tally(position, &mut sum);
     let value = sum.taper(phase(board));
-    match hunter(board) {
-        Some(hunter) => {
-            let sign = hunter.fold_wb(1, -1);
-            sign * endgame::hunt(position, hunter, sign * value)
+    match mop_up_side(board) {
+        Some(winner) => {
+            let sign = winner.fold_wb(1, -1);
+            sign * endgame::mop_up(position, winner, sign * value)
         }
         None => value * winnable_share(position, Color::from_white(value > 0)) / FULL_SCALE,
     }

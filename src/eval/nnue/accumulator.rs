@@ -24,7 +24,7 @@ struct Step {
 
 /// The last board computed from scratch in one view. The next is usually a few pieces away.
 #[derive(Clone)]
-struct Refreshed {
+struct FinnyEntry {
     board: Board,
     neurons: Vec<Block>,
 }
@@ -35,7 +35,7 @@ pub struct Accumulators {
     steps: Vec<Step>,
     /// A row for each ply and side.
     neurons: Vec<Block>,
-    refreshed: Vec<Refreshed>,
+    finny_table: Vec<FinnyEntry>,
 }
 
 impl Accumulators {
@@ -44,12 +44,12 @@ impl Accumulators {
     }
 
     pub(super) fn with_level(network: Arc<Network>, plies: usize, level: Level) -> Self {
-        let empty = Refreshed { board: Board::empty(), neurons: network.biases().to_vec() };
+        let empty = FinnyEntry { board: Board::empty(), neurons: network.biases().to_vec() };
         Self {
             level,
             steps: vec![Step::default(); plies],
             neurons: vec![Block::zeroed(); 2 * plies * network.blocks],
-            refreshed: vec![empty; network.shape().inputs.views()],
+            finny_table: vec![empty; network.shape().inputs.views()],
             network,
         }
     }
@@ -91,8 +91,8 @@ impl Accumulators {
         let weights = self.network.output_rows(bucket);
         let neurons = [turn, !turn].map(|side| &self.neurons[self.span(ply, side)]);
         let plain = self.network.shape().plain_blocks();
-        let mut sum = kernels::activate_and_sum(simd, &neurons[0][..plain], weights[0])
-            + kernels::activate_and_sum(simd, &neurons[1][..plain], weights[1]);
+        let mut sum = kernels::screlu_dot(simd, &neurons[0][..plain], weights[0])
+            + kernels::screlu_dot(simd, &neurons[1][..plain], weights[1]);
         // The registers hold two blocks of each side.
         for first in (plain..self.network.blocks).step_by(2) {
             sum += match self.network.blocks - first {
@@ -129,7 +129,7 @@ impl Accumulators {
         );
         let mut sum = 0;
         for (block, pair) in (first..).zip(pairs) {
-            sum += pair.activate_and_sum(simd, weights.map(|row| &row[block]));
+            sum += pair.screlu_dot(simd, weights.map(|row| &row[block]));
         }
         sum
     }
@@ -182,7 +182,7 @@ impl Accumulators {
     #[inline(always)]
     fn refresh(&mut self, simd: impl Simd, ply: usize, side: Color, board: &Board) {
         let (view, span) = (self.steps[ply].views[side], self.span(ply, side));
-        let cached = &mut self.refreshed[view.index()];
+        let cached = &mut self.finny_table[view.index()];
         for piece in Color::ALL.into_iter().flat_map(|color| Role::ALL.map(|role| role.of(color))) {
             let now = board.by_piece(piece);
             for square in now ^ cached.board.by_piece(piece) {

@@ -87,14 +87,14 @@ impl<S: Simd> Pair<S> {
     }
 
     #[inline(always)]
-    pub fn activate_and_sum(&self, simd: S, [ours, theirs]: [&Block; 2]) -> i32 {
-        activate_and_sum(simd, &[Block(self.0.into()), Block(self.1.into())], &[*ours, *theirs])
+    pub fn screlu_dot(&self, simd: S, [ours, theirs]: [&Block; 2]) -> i32 {
+        screlu_dot(simd, &[Block(self.0.into()), Block(self.1.into())], &[*ours, *theirs])
     }
 }
 
 /// The sum of the squared clipped neurons, each times its weight.
 #[inline(always)]
-pub fn activate_and_sum<S: Simd>(simd: S, neurons: &[Block], weights: &[Block]) -> i32 {
+pub fn screlu_dot<S: Simd>(simd: S, neurons: &[Block], weights: &[Block]) -> i32 {
     let mut sums = fearless_simd::i32x16::splat(simd, 0);
     for (neurons, weights) in neurons.iter().zip(weights) {
         let clipped = load(simd, neurons).max(0).min(HIDDEN_ONE);
@@ -113,9 +113,9 @@ fn load<S: Simd>(simd: S, block: &Block) -> Lanes<S> {
     Lanes::load_array_ref(simd, &block.0)
 }
 
-/// The definition that every level of [`activate_and_sum`] must equal, with checked arithmetic.
+/// The definition that every level of [`screlu_dot`] must equal, with checked arithmetic.
 #[cfg(test)]
-pub fn scalar_activate_and_sum(neurons: &[i16], weights: &[i16]) -> i32 {
+pub fn scalar_screlu_dot(neurons: &[i16], weights: &[i16]) -> i32 {
     let term = |(&neuron, &weight): (&i16, &i16)| {
         let halved = i32::from(neuron.clamp(0, HIDDEN_ONE)) >> SHIFT_BEFORE_SQUARE;
         ((halved * halved) >> SHIFT_AFTER_SQUARE) * i32::from(weight)

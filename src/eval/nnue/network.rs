@@ -3,8 +3,8 @@
 use std::sync::{Arc, OnceLock};
 
 use super::{
-    MAX_ACTIVE, OUTPUT_BUCKETS, RELATIONS, Shape,
-    kernels::{self, Block, LANES},
+    LANES, MAX_ACTIVE, OUTPUT_BUCKETS, RELATIONS, Shape,
+    kernels::{self, Block},
     shape::MAX_WIDTH,
 };
 use crate::eval::WinModel;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Inputs, OUTPUT_BUCKETS, kernels::LANES};
+use super::{Inputs, LANES, OUTPUT_BUCKETS};
 
 pub const MAX_WIDTH: usize = 1024;
 

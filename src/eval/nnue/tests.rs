@@ -58,7 +58,7 @@ fn scalar_evaluation(network: &Network, position: &Position) -> i32 {
         })
     };
     let neurons: Vec<i16> = neurons(position.turn()).chain(neurons(!position.turn())).collect();
-    network.score(bucket, kernels::scalar_activate_and_sum(&neurons, &output[2 * bucket * width..]))
+    network.score(bucket, kernels::scalar_screlu_dot(&neurons, &output[2 * bucket * width..]))
 }
 
 /// Every level that this machine has.

@@ -3,6 +3,8 @@
 #[rustfmt::skip]
 mod fallback;
 
+
+
 use std::ops::RangeInclusive;
 
 use shakmaty::{Bitboard, Board};

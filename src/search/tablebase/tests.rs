@@ -1,7 +1,14 @@
+use std::{
+    collections::{HashMap, VecDeque},
+    path::Path,
+    sync::LazyLock,
+};
+
 use shakmaty::{Color, EnPassantMode, Position as _, Square};
 
 use super::*;
 use crate::{
+    Engine, Limits, Score,
     chess::{
         Castling,
         testing::{position, random_placement},
@@ -9,9 +16,74 @@ use crate::{
     eval::{desperado, fortress},
 };
 
+/// White's king and rook against the king, by retrograde analysis: the plies to mate, by key.
+static ROOK_ENDING: LazyLock<HashMap<u64, i32>> = LazyLock::new(|| {
+    let start = position("8/8/8/4k3/8/8/8/R3K3 w - -");
+    let mut pending = vec![start.clone()];
+    let (mut parents, mut unsolved_moves) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
+    let mut solved = VecDeque::new();
+    while let Some(at) = pending.pop() {
+        // White needs one move that wins, and Black loses only if all its moves do.
+        unsolved_moves.insert(at.key(), at.turn().fold_wb(1, at.count_moves() as i32));
+        solved.extend(at.is_checkmate().then(|| (at.key(), 0)));
+        for next in at.legal_moves().into_iter().map(|mv| at.after(mv)) {
+            let known = parents.entry(next.key()).or_default();
+            known.push(at.key());
+            pending.extend((known.len() == 1 && next.key() != start.key()).then_some(next));
+        }
+    }
+    let mut plies_to_mate = HashMap::new();
+    while let Some((key, plies)) = solved.pop_front() {
+        plies_to_mate.insert(key, plies);
+        for parent in &parents[&key] {
+            let left = unsolved_moves.get_mut(parent).unwrap();
+            *left -= 1;
+            solved.extend((*left == 0).then_some((*parent, plies + 1)));
+        }
+    }
+    plies_to_mate
+});
+
+struct RookEnding;
+
+impl Prober for RookEnding {
+    fn most_men(&self) -> usize {
+        3
+    }
+
+    fn wdl(&self, position: &Position) -> Result<Wdl, SyzygyError> {
+        let decided = position.turn().fold_wb(Wdl::Win, Wdl::Loss);
+        Ok(if ROOK_ENDING.contains_key(&position.key()) { decided } else { Wdl::Draw })
+    }
+
+    fn dtz(&self, position: &Position) -> Result<MaybeRounded<Dtz>, SyzygyError> {
+        let plies = ROOK_ENDING.get(&position.key()).map_or(0, |&plies| plies.max(1));
+        Ok(MaybeRounded::Precise(Dtz(position.turn().fold_wb(plies, -plies))))
+    }
+}
+
+#[test]
+fn a_tablebase_wins_by_the_fastest_way_and_knows_the_fifty_move_rule() {
+    let mut engine = Engine::new().unwrap();
+    engine.tablebases = Some(Tablebases::new(RookEnding));
+    let mut think = |fen: &str| {
+        engine.set_position(fen, &[]).unwrap();
+        engine.think(Limits::new().depth(2)).play().lines.remove(0)
+    };
+    // The longest win of this ending: a mate in 16.
+    let longest = think("8/8/8/8/8/2k5/1R6/K7 w - - 69 1");
+    assert_eq!((longest.score, longest.pv.len()), (Score::Centipawns(20_000 - 31), 31));
+    assert!(longest.san()[30].ends_with('#'));
+    assert_eq!(think("8/8/8/8/8/2k5/1R6/K7 w - - 70 1").score, Score::Centipawns(0));
+    assert_eq!(think("8/8/8/8/8/2k5/2R5/K7 b - -").san()[0], "Kxc2");
+    // With four men, only the probe in the tree knows what the capture leads to.
+    assert_eq!(think("8/8/8/4k3/8/8/n7/R3K3 w - - 60 1").score, Score::Centipawns(20_000 - 1));
+}
+
 fn tablebases() -> Tablebases {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/syzygy");
     let (tablebases, count) = Tablebases::open(&[folder], &mut Vec::new());
+    let tablebases = tablebases.unwrap();
     assert_eq!((count, tablebases.take_failure()), (70, None));
     tablebases
 }
@@ -85,7 +157,7 @@ fn distances_are_exact_at_the_fifty_move_limit() {
         for _ in 0..150 {
             let clock = rng.u32(96..100);
             let position = with_clock(&random_placement(men, &mut rng), clock);
-            let plies = Distances::new(&tablebases, &|| false).of(&position).unwrap();
+            let plies = DtzProber::new(&tablebases, &|| false).of(&position).unwrap();
             let is_told = is_won(&tablebases, &position) && clock + plies.unsigned_abs() <= 100;
             assert_eq!(is_told, is_won_in_time(&tablebases, &position), "{}", position.fen());
             wins += u32::from(is_told);
@@ -100,7 +172,7 @@ fn a_distance_is_not_made_exact_at_the_cost_of_the_game() {
     let (tablebases, looks) = (tablebases(), std::cell::Cell::new(0));
     let is_short_of_time = || looks.replace(looks.get() + 1) >= 10;
     let on_the_limit = position("8/8/8/4k3/8/8/1K6/1BN5 b - - 43 80");
-    assert_eq!(Distances::new(&tablebases, &is_short_of_time).of(&on_the_limit), Some(-58));
+    assert_eq!(DtzProber::new(&tablebases, &is_short_of_time).of(&on_the_limit), Some(-58));
     // After the tenth look at the clock, only the way back up the line is left.
     assert!((11..70).contains(&looks.get()), "{looks:?}");
 }

@@ -12,10 +12,10 @@ mod tactics;
 
 use shakmaty::{Board, Color, Role};
 
-pub use tables::RELATIONS;
-
 use finder::Finder;
 use side::Side;
+
+pub use tables::RELATIONS;
 
 /// More than sixteen men a side can have.
 pub const MAX_ACTIVE_RELATIONS: usize = 256;

@@ -1,0 +1,35 @@
+//! `derakht bench`
+
+use std::io::Write;
+
+use anyhow::Result;
+
+use crate::{
+    Engine,
+    app::args::EvaluationArgs,
+    engine::{
+        bench::DEFAULT_DEPTH,
+        options::{DEFAULTS, MAX_THREADS},
+    },
+    search::MAX_DEPTH,
+};
+
+/// Search a fixed set of positions, and print the node count and the speed
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  derakht bench")]
+pub struct Args {
+    /// How deep to search each position
+    #[arg(default_value_t = DEFAULT_DEPTH, value_parser = clap::value_parser!(u32).range(1..=MAX_DEPTH as i64))]
+    depth: u32,
+    /// Search threads; the count repeats only with one
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS as i64))]
+    threads: u16,
+    #[command(flatten)]
+    evaluation: EvaluationArgs,
+}
+
+pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
+    let mut engine = Engine::with(&args.evaluation.load()?, DEFAULTS.hash_mebibytes)?;
+    engine.set_option("Threads", &args.threads.to_string())?;
+    Ok(writeln!(out, "{}", engine.bench(args.depth))?)
+}

@@ -1,0 +1,182 @@
+//! `derakht review`
+
+mod choice;
+mod report;
+mod results;
+
+use std::{
+    io::{self, Write},
+    ops::ControlFlow::{Break, Continue},
+    path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
+};
+
+use anyhow::{Result, bail, ensure};
+use rayon::prelude::*;
+use shakmaty::Color;
+
+use crate::review;
+use crate::{
+    Engine, Handle, Limits, Report,
+    app::{
+        args::{ForceArgs, LimitArgs, OptionArgs, PgnFiles, ThreadArgs, refuse_one_file},
+        files::{Loss, Output, STANDARD_INPUT, always_a_loss, for_each_entry, loss_unless, seal},
+        progress::{Progress, note},
+        signals::stop_then_exit_on_interrupt,
+    },
+    formats::{Entry, pgn::PgnGame},
+    review::Probe,
+};
+use choice::GameChoice;
+use report::{Printer, Source};
+use results::Results;
+
+const DEFAULT_NODES: u64 = 100_000;
+/// The transposition table is cleared for each search, so it should be no larger than the deep ones can use.
+const NODES_PER_MEBIBYTE: u64 = 20_000;
+const MOST_MEBIBYTES: u64 = 64;
+
+/// Find the inaccuracies, mistakes, blunders and missed mates in games
+#[derive(clap::Args)]
+#[command(
+    after_help = "A limit is for each position, and is 100,000 nodes if none is given. A verdict is checked with four \
+    times as much.\n\nExample:\n  derakht review my.pgn --player carlsen --out notes.pgn --html review.html"
+)]
+pub struct Args {
+    /// Games in PGN, plain or in zip, gz, bz2, zst or tar; `-` is standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    choice: GameChoice,
+    #[command(flatten)]
+    limits: LimitArgs,
+    /// Write the games with the review's notes
+    #[arg(long, value_name = "PGN")]
+    out: Option<PathBuf>,
+    /// Write a page to step through in a browser
+    #[arg(long, value_name = "PAGE")]
+    html: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceArgs,
+    /// Print JSON instead of the tables
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    options: OptionArgs,
+    #[command(flatten)]
+    threads: ThreadArgs,
+}
+
+pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
+    let mut files = PgnFiles::new(&args.files)?;
+    let handle = stop_then_exit_on_interrupt(|| ())?;
+    let notes = args.output(&args.out, always_a_loss)?;
+    let page = args.output(&args.html, loss_of_page)?;
+    refuse_one_file(("--out", &args.out), ("--html", &args.html))?;
+    let mut results = Results::begin(Printer::new(out, args.json), notes, page)?;
+    let reviewed = review_all(args, &handle, &mut files, &mut results);
+    let count = results.count;
+    reviewed.and(results.finish(files.unread.count)).and(files.check())?;
+    args.choice.check_numbers(files.games)?;
+    match &args.choice.player {
+        Some(name) if count == 0 => bail!(args.choice.lack_of_player(name, &files)),
+        _ => Ok(()),
+    }
+}
+
+impl Args {
+    fn output(
+        &self,
+        path: &Option<PathBuf>,
+        loss: impl Loss + 'static,
+    ) -> Result<Option<Output<'static>>> {
+        path.as_deref().map(|path| self.force.output(path, &self.files, loss)).transpose()
+    }
+
+    /// A pipe does not say which file it comes from. So if there is one, an output that holds the
+    /// `first` game to be reviewed is taken for an input.
+    fn refuse_piped_input_as_output(&self, first: &PgnGame) -> Result<()> {
+        let has_pipe = self.files.iter().any(|path| path == STANDARD_INPUT || !path.is_file());
+        let is_first = |entry: Entry| {
+            entry.sound_tags() == Some(&first.tags)
+                && entry.read(&mut Vec::new()).is_ok_and(|game| game.main_line == first.main_line)
+        };
+        for path in [&self.out, &self.html].into_iter().flatten().filter(|_| has_pipe) {
+            let found =
+                for_each_entry(path, |it| if is_first(it) { Break(()) } else { Continue(()) });
+            ensure!(
+                !matches!(found, Ok(Break(()))),
+                "{} holds a game that is being read, and would be overwritten",
+                path.display()
+            );
+        }
+        Ok(())
+    }
+
+    fn engine(&self, limits: Limits) -> Result<Mutex<Engine>> {
+        let mut engine = Engine::new()?;
+        if let Some(nodes) = limits.nodes {
+            let mebibytes = nodes.div_ceil(NODES_PER_MEBIBYTE).min(MOST_MEBIBYTES);
+            engine.set_option("Hash", &mebibytes.to_string())?;
+        }
+        Ok(Mutex::new(self.options.apply_to(engine)?))
+    }
+}
+
+/// Takes a game for each thread at a time, so that memory does not grow with the files.
+fn review_all(
+    args: &Args,
+    handle: &Handle,
+    files: &mut PgnFiles,
+    results: &mut Results,
+) -> Result<()> {
+    let (pool, limits) = (args.threads.pool()?, args.limits.or(Limits::new().nodes(DEFAULT_NODES)));
+    let (threads, progress) = (pool.current_num_threads(), Progress::open_ended("searches"));
+    let on_search = |report: &Report| {
+        report.faults.iter().for_each(|fault| note(format_args!("warning: {fault}")));
+        progress.advance(1);
+    };
+    let engines: Vec<_> = (0..threads).map(|_| args.engine(limits)).collect::<Result<_>>()?;
+    let search = |probe: Probe| {
+        let engine = engines[rayon::current_thread_index().unwrap_or(0)].lock();
+        probe.run(&mut engine.unwrap_or_else(PoisonError::into_inner), handle, on_search)
+    };
+    let search_all =
+        |probes: Vec<Probe>| probes.into_par_iter().with_max_len(1).map(search).collect();
+    let mut review_batch = |batch: Vec<(Source, PgnGame)>| {
+        let Some((first, game)) = batch.first() else { return Ok(()) };
+        if results.count == 0 && args.force.force {
+            args.refuse_piped_input_as_output(game)?;
+        }
+        progress.remark(format!(", at game {}", first.number));
+        let review = |(source, game)| Some((source, review::review(game, limits, search_all)?));
+        let reviews: Vec<_> = pool.install(|| batch.into_par_iter().map(review).collect());
+        reviews.into_iter().flatten().try_for_each(|(source, review)| {
+            let bottom = args.choice.side(&review.game.tags).unwrap_or(Color::White);
+            progress.suspend(|| results.add(source, &review, bottom))
+        })
+    };
+    let check_interrupt = || {
+        ensure!(!handle.is_stopped(), "interrupted; the games that were finished are kept");
+        Ok(())
+    };
+    let mut batch = Vec::new();
+    files.for_each(&progress, |path: &Path, entry, warnings| {
+        check_interrupt()?;
+        let number = entry.number;
+        if args.choice.is_past(number) {
+            return Ok(Break(()));
+        } else if args.choice.includes(&entry) {
+            batch.push((Source { path, number }, entry.read(warnings)?));
+        }
+        if batch.len() == threads {
+            review_batch(std::mem::take(&mut batch))?;
+        }
+        Ok(Continue(()))
+    })?;
+    review_batch(batch).and_then(|()| check_interrupt())
+}
+
+fn loss_of_page(path: &Path) -> io::Result<Option<String>> {
+    Ok(loss_unless(seal::is_sealed(path)?, "a page made by Derakht, finished and unchanged"))
+}

@@ -1,0 +1,161 @@
+//! Reviews as tables or as JSON, printed as they come.
+
+use std::{
+    io::{self, Write},
+    path::Path,
+};
+
+use serde_json::{Map, Value, json};
+use shakmaty::Color;
+
+use crate::{
+    chess::{Move, Position},
+    review::{Judgement, Review, Summary, Verdict},
+    text::{escaped_json, printable},
+};
+
+const SIDES: [Color; 2] = [Color::White, Color::Black];
+const SHOWN_PLIES: usize = 4;
+
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    pub path: &'a Path,
+    pub number: u64,
+}
+
+pub struct Printer<'a> {
+    out: &'a mut dyn Write,
+    is_json: bool,
+    is_first: bool,
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(out: &'a mut dyn Write, is_json: bool) -> Self {
+        Self { out, is_json, is_first: true }
+    }
+
+    pub fn print(&mut self, source: Source, review: &Review) -> io::Result<()> {
+        let is_first = std::mem::take(&mut self.is_first);
+        if self.is_json {
+            let before = if is_first { "{\"games\": [\n" } else { ",\n" };
+            return write!(
+                self.out,
+                "{before}{}",
+                escaped_json(&game_json(source, review).to_string())
+            );
+        }
+        writeln!(self.out, "{}", if is_first { "Scores are in pawns, for White.\n" } else { "" })?;
+        write_tables(self.out, source, review)
+    }
+
+    pub fn finish(self, unread: usize) -> io::Result<()> {
+        let before = if self.is_first { "{\"games\": [" } else { "\n" };
+        if self.is_json { writeln!(self.out, "{before}], \"unread\": {unread}}}") } else { Ok(()) }
+    }
+}
+
+fn write_tables(out: &mut dyn Write, source: Source, review: &Review) -> io::Result<()> {
+    let [white, black] = SIDES.map(|color| printable(review.player(color)));
+    let occasion = Some(printable(&review.occasion())).filter(|text| !text.is_empty());
+    let occasion = occasion.map_or(String::new(), |text| format!(" ({text})"));
+    writeln!(out, "Game {}: {white} - {black}, {}{occasion}", source.number, review.game.outcome)?;
+    if review.moves.is_empty() {
+        return writeln!(out, "It has no moves.");
+    }
+    let faults: Vec<_> = review.moves.iter().filter_map(fault_row).collect();
+    if !faults.is_empty() {
+        write_table(out, ["move", "verdict", "score", "better", "score", "punished by"], &faults)?;
+    }
+    let heads = ["player", "accuracy", "average loss", "inaccuracies", "mistakes", "blunders"];
+    let rows = [(white, Color::White), (black, Color::Black)];
+    write_table(out, heads, &rows.map(|(name, color)| summary_row(name, &review.summary(color))))
+}
+
+fn fault_row(verdict: &Verdict) -> Option<[String; 6]> {
+    let mark = verdict.judgement().map_or("", Judgement::mark);
+    let refutation = verdict.refutation().iter().copied().take(SHOWN_PLIES).collect::<Vec<_>>();
+    let [best, played] = verdict.compared_scores();
+    Some([
+        format!("{} {}{mark}", verdict.before.move_number(), verdict.san),
+        verdict.fault()?,
+        played.in_pawns(),
+        verdict.best_san()?,
+        best.in_pawns(),
+        verdict.after.numbered_san(&refutation),
+    ])
+}
+
+fn summary_row(name: String, summary: &Summary) -> [String; 6] {
+    let [inaccuracies, mistakes, blunders] = summary.judgements.map(|count| count.to_string());
+    let accuracy = summary.accuracy.map_or("-".to_owned(), |percent| format!("{percent:.0}%"));
+    let loss = summary.average_loss.map_or("-".to_owned(), |loss| format!("{:.2}", loss / 100.0));
+    [name, accuracy, loss, inaccuracies, mistakes, blunders]
+}
+
+fn write_table(out: &mut dyn Write, heads: [&str; 6], rows: &[[String; 6]]) -> io::Result<()> {
+    let mut table = tabwriter::TabWriter::new(Vec::new());
+    [heads.map(String::from)]
+        .iter()
+        .chain(rows)
+        .try_for_each(|row| writeln!(table, "{}", row.join("\t")))?;
+    let table = table.into_inner().map_err(io::Error::other)?;
+    writeln!(out)?;
+    String::from_utf8_lossy(&table)
+        .lines()
+        .try_for_each(|row| writeln!(out, "  {}", row.trim_end()))
+}
+
+fn game_json(source: Source, review: &Review) -> Value {
+    let side = |color| {
+        let Summary { accuracy, average_loss, judgements, missed_mates } = review.summary(color);
+        json!({
+            "name": review.game.tags.player(color),
+            "accuracy": accuracy.map(rounded),
+            "average_loss": average_loss.map(rounded),
+            "inaccuracies": judgements[0],
+            "mistakes": judgements[1],
+            "blunders": judgements[2],
+            "missed_mates": missed_mates,
+        })
+    };
+    let tags = review.game.tags.0.iter().map(|(name, value)| (name.clone(), json!(value)));
+    json!({
+        "file": source.path.to_string_lossy(),
+        "number": source.number,
+        "tags": tags.collect::<Map<_, _>>(),
+        "fen": review.game.start.fen(),
+        "result": review.game.outcome.to_string(),
+        "white": side(Color::White),
+        "black": side(Color::Black),
+        "moves": review.moves.iter().map(move_json).collect::<Value>(),
+    })
+}
+
+fn move_json(verdict: &Verdict) -> Value {
+    let Verdict { before, after, .. } = verdict;
+    let sans = |start: &Position, moves: &[Move]| -> Value {
+        start.along(moves).map(|(position, mv)| position.san(mv)).collect()
+    };
+    let [best, played] = verdict.compared_scores();
+    json!({
+        "number": before.fullmoves(),
+        "side": verdict.mover().to_string(),
+        "san": verdict.san,
+        "move": verdict.played.map(|mv| before.uci(mv)),
+        "fen": after.fen(),
+        "score": verdict.score_after(),
+        "win_chance": rounded(verdict.win_chance()),
+        "best": verdict.best_san(),
+        "best_score": best,
+        "played_score": played,
+        "loss": rounded(verdict.loss()),
+        "judgement": verdict.judgement().map(Judgement::name),
+        "missed_mate": verdict.missed_mate(),
+        "best_line": sans(before, &verdict.best_line),
+        "refutation": sans(after, verdict.refutation()),
+    })
+}
+
+fn rounded(number: f64) -> f64 {
+    (10.0 * number).round() / 10.0
+}

@@ -1,0 +1,147 @@
+//! One search of one position. Millions are recorded, so only those that are drawn become words.
+
+use super::rules;
+use crate::{
+    Bound,
+    app::drawing::{
+        Board, Units,
+        picture::{Cut, Node, Reason, Standing},
+        tree::Tree,
+    },
+    chess::{Move, Position},
+    search::{
+        Value,
+        trace::{NodeResult, Rule},
+        value::{INFINITY, Window},
+    },
+};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Approach {
+    /// The root, or the parent's position once more.
+    Stay,
+    Without(Move),
+    Pass,
+    Play(Move),
+}
+
+pub struct Visit {
+    pub approach: Approach,
+    pub position: Position,
+    pub depth: i32,
+    pub window: Window,
+    pub estimate: Option<Value>,
+    /// What brought it about, or changed its depth.
+    pub rules: Vec<Rule>,
+    pub skipped: Vec<(Rule, Move)>,
+    pub verdict: NodeResult,
+    /// The parent's best score once it has weighed this one, which it does only for the last
+    /// search of a move.
+    pub parents_best: Option<Value>,
+    pub is_preferred: bool,
+    /// Whether the parent's exact score is this one's.
+    pub is_best: bool,
+}
+
+impl Visit {
+    pub fn new(approach: Approach, position: &Position, depth: i32, window: Window) -> Self {
+        Self {
+            approach,
+            position: position.clone(),
+            depth,
+            window,
+            estimate: None,
+            rules: Vec::new(),
+            skipped: Vec::new(),
+            verdict: (0, Rule::Draw),
+            parents_best: None,
+            is_preferred: false,
+            is_best: false,
+        }
+    }
+
+    pub fn bound(&self) -> Bound {
+        match self.verdict {
+            (_, Rule::Checkmate | Rule::Draw) => Bound::Exact,
+            (score, _) => self.window.bound(score),
+        }
+    }
+
+    pub fn value(&self, units: Units) -> String {
+        let sign = match self.bound() {
+            Bound::Lower => "≥ ",
+            Bound::Upper => "≤ ",
+            Bound::Exact => "",
+        };
+        format!("{sign}{}", units.name(self.verdict.0))
+    }
+
+    pub fn name_of(&self, approach: Approach) -> String {
+        match approach {
+            Approach::Stay => "again".to_owned(),
+            Approach::Without(mv) => format!("without {}", self.position.san(mv)),
+            Approach::Pass => "pass".to_owned(),
+            Approach::Play(mv) => self.position.san(mv),
+        }
+    }
+
+    fn facts(&self, units: Units) -> Vec<String> {
+        let depth = match self.depth {
+            0 => "quiescence".to_owned(),
+            depth => format!("depth {depth}"),
+        };
+        let estimate = self.estimate.map(|value| format!("estimate {}", units.name(value)));
+        let rules = self.rules.iter().map(|&rule| rules::name(rule).to_owned());
+        [depth].into_iter().chain(estimate).chain(rules).collect()
+    }
+
+    fn cuts(&self) -> Vec<Cut> {
+        let mut skipped = self.skipped.clone();
+        skipped.sort_by_key(|&(rule, _)| std::cmp::Reverse(rule));
+        let cut = |some: &[(Rule, Move)]| Cut {
+            moves: some.iter().map(|&(_, mv)| self.position.san(mv)).collect(),
+            reason: reason(some[0].0),
+        };
+        skipped.chunk_by(|one, other| one.0 == other.0).map(cut).collect()
+    }
+}
+
+/// `parent` comes with whether it is on the best line.
+pub fn in_words(tree: &Tree<Visit>, parent: Option<(&Visit, bool)>, units: Units) -> Tree<Node> {
+    let (visit, turn) = (&tree.node, tree.node.position.turn());
+    let standing = parent.zip(visit.parents_best).map(|((parent, _), best)| {
+        let window = Window { alpha: parent.window.alpha.max(best), ..parent.window };
+        Standing { best: units.name(best), window: Some(window_names(window, units)) }
+    });
+    let is_on_best_line = parent.is_none_or(|(_, is_on_line)| is_on_line && visit.is_best);
+    let node = Node {
+        mv: parent.map(|(parent, _)| parent.name_of(visit.approach)).unwrap_or_default(),
+        board: Board::Chess(Box::new(visit.position.clone())),
+        player: turn.fold_wb(0, 1),
+        level: turn.fold_wb("White", "Black").to_owned(),
+        window: Some(window_names(visit.window, units)),
+        facts: visit.facts(units),
+        remarks: visit.rules.iter().map(|&rule| rules::sentence(rule)).collect(),
+        value: visit.value(units),
+        ending: Some(reason(visit.verdict.1)),
+        cuts: visit.cuts(),
+        standing,
+        is_preferred: visit.is_preferred,
+        is_on_best_line,
+    };
+    let child = |child| in_words(child, Some((visit, is_on_best_line)), units);
+    let children = tree.children.iter().map(child).collect();
+    Tree { node, role: tree.role, children, hidden: tree.hidden }
+}
+
+pub fn window_names(window: Window, units: Units) -> [String; 2] {
+    [window.alpha, window.beta].map(|bound| match bound {
+        INFINITY.. => "+∞".to_owned(),
+        _ if bound <= -INFINITY => "-∞".to_owned(),
+        _ => units.name(bound),
+    })
+}
+
+fn reason(rule: Rule) -> Reason {
+    Reason { name: rules::name(rule).to_owned(), sentence: rules::sentence(rule).to_owned() }
+}

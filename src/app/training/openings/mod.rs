@@ -1,0 +1,98 @@
+//! Random openings, for self-play, matches and OpenBench.
+
+mod book;
+mod composed;
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use fastrand::Rng;
+
+use super::play::DECIDED_SCORE;
+use crate::{
+    chess::{Game, Position},
+    search::Value,
+    text::excerpt,
+};
+
+/// The kinds of start in self-play, by their share of twenty games.
+const MIX: [(Kind, usize); 4] =
+    [(Kind::Standard, 13), (Kind::Chess960, 3), (Kind::Ending, 3), (Kind::Closed, 1)];
+const LOPSIDED_OPENING: Value = 400;
+
+pub enum Openings {
+    Standard,
+    /// Mostly standard, with a share of each other kind of start.
+    Varied,
+    Book(Vec<Position>),
+}
+
+#[derive(Clone, Copy)]
+pub enum Kind<'a> {
+    Standard,
+    /// Shuffled for each side.
+    Chess960,
+    Ending,
+    Closed,
+    Book(&'a [Position]),
+}
+
+impl Openings {
+    /// The seed decides which part of a large book is used.
+    pub fn read_book(path: &Path, seed: u64) -> Result<Self> {
+        let unusable = || format!("cannot use the book {}", excerpt(&path.to_string_lossy()));
+        book::read(path, &mut Rng::with_seed(seed)).map(Self::Book).with_context(unusable)
+    }
+
+    pub fn shuffle(&mut self, seed: u64) {
+        if let Self::Book(positions) = self {
+            Rng::with_seed(seed).shuffle(positions);
+        }
+    }
+
+    pub fn choose_kind(&self, rng: &mut Rng) -> Kind<'_> {
+        match self {
+            Self::Standard => Kind::Standard,
+            Self::Book(positions) => Kind::Book(positions),
+            Self::Varied => {
+                let kinds = MIX.map(|(kind, share)| vec![kind; share]).concat();
+                kinds[rng.usize(..kinds.len())]
+            }
+        }
+    }
+}
+
+impl Kind<'_> {
+    /// The score from which a start is not worth playing.
+    pub fn lopsided(self) -> Value {
+        match self {
+            // The ones that look won and are not have the most to teach.
+            Self::Ending | Self::Closed => DECIDED_SCORE,
+            Self::Standard | Self::Chess960 | Self::Book(_) => LOPSIDED_OPENING,
+        }
+    }
+
+    /// A start, and some random moves from it that do not end the game.
+    pub fn draw(self, rng: &mut Rng) -> Position {
+        let (mut position, plies) = match self {
+            Self::Standard => (Position::default(), 8..=9),
+            Self::Chess960 => (Position::chess960(rng.u32(..960), rng.u32(..960)), 8..=9),
+            Self::Book(positions) => (positions[rng.usize(..positions.len())].clone(), 2..=3),
+            Self::Ending => return first_playable(|| composed::ending(rng)),
+            Self::Closed => return first_playable(|| composed::closed_structure(rng)),
+        };
+        for _ in 0..rng.u32(plies) {
+            let next = rng.choice(position.legal_moves()).map(|mv| position.after(mv));
+            position = next.filter(is_playable).unwrap_or(position);
+        }
+        position
+    }
+}
+
+fn first_playable(compose: impl FnMut() -> Option<Position>) -> Position {
+    std::iter::repeat_with(compose).flatten().find(is_playable).expect("it tries until one is")
+}
+
+fn is_playable(position: &Position) -> bool {
+    Game::new(position.clone()).outcome().is_none()
+}

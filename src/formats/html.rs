@@ -1,0 +1,50 @@
+//! Web pages in one file, which need no network: their frame, their style and their board.
+//!
+//! Users' text enters a page only as JSON, and its script shows that only as text.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::chess::{Move, Position};
+
+const BEGINNING: &str = "<!doctype html>\n<!-- Made by Derakht -->\n";
+
+/// All that comes before the data.
+pub fn start(title: &'static str, style: &'static str, body: &'static str) -> String {
+    let (shared_style, pieces) =
+        (include_str!("../../web/pages/style.css"), include_str!("../../web/pages/pieces.svg"));
+    let body = body.replace("<!-- steps.html -->", include_str!("../../web/pages/steps.html"));
+    format!(
+        "{BEGINNING}<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <title>{title}</title>\n<link rel=\"icon\" href=\"data:,\">\n\
+         <style>\n{shared_style}{style}</style>\n</head>\n<body>\n{pieces}{body}"
+    )
+}
+
+pub fn data(value: &impl Serialize) -> String {
+    let json = serde_json::to_string(value).expect("all keys are strings");
+    // Nothing else can end the element, and JSON has this character only inside strings.
+    let text = json.replace('<', "\\u003c");
+    format!("<script type=\"application/json\">{text}</script>\n")
+}
+
+/// `board.js` takes the place of the script's import from it, so that the page is one file.
+pub fn end(script: &'static str) -> String {
+    let (_, script) =
+        script.split_once("from \"./board.js\";\n").expect("it begins with the import");
+    let board = include_str!("../../web/pages/board.js");
+    format!("<script type=\"module\">\n{board}{script}</script>\n</body>\n</html>\n")
+}
+
+/// A position as `board.js` draws it.
+pub fn board(position: &Position) -> Value {
+    let check = position.in_check().then(|| position.king(position.turn()).to_string());
+    json!({ "men": position.board().to_string(), "check": check })
+}
+
+/// Where a move's arrow begins and ends.
+pub fn squares(position: &Position, mv: Move) -> [String; 2] {
+    let uci = position.uci(mv);
+    [&uci[..2], &uci[2..4]].map(str::to_owned)
+}
