@@ -1,7 +1,6 @@
 //! What an engine needs on top of shakmaty: cached keys, packed moves, staged move generation,
 //! static exchange, the game's history and forgiving FEN reading.
 
-mod checks;
 mod count;
 mod diagram;
 mod exchange;
@@ -10,7 +9,6 @@ mod game;
 mod generate;
 mod keys;
 mod layout;
-mod legality;
 mod moves;
 mod notation;
 pub mod perft;

@@ -1,4 +1,4 @@
-//! Static evaluation: the heuristic, the network, and the choice between them.
+//! Static evaluation: the handcrafted heuristic (HCE), the network (NNUE), and the choice between them.
 
 pub mod desperado;
 mod explanation;
@@ -76,7 +76,7 @@ impl Evaluator {
     pub fn evaluate(&mut self, ply: usize, position: &Position) -> i32 {
         let (board, turn) = (position.board(), position.turn());
         match &mut self.0 {
-            // To a network all positions of a hunt look alike, so it would not make progress in one.
+            // To a network all positions of a mop-up look alike, so it would not drive the king back.
             Some(accumulators) if heuristic::mop_up_side(board).is_none() => {
                 let value = accumulators.evaluate(ply, board, turn);
                 let leader = turn ^ (value < 0);

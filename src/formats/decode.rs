@@ -109,7 +109,6 @@ mod tests {
 
     #[test]
     fn the_signs_of_chess_are_latin_1() {
-        let mut wrong = vec![];
         for text in [
             "1. e4 ½-½\n",
             "1. e4± e5 *\n",
@@ -135,15 +134,10 @@ mod tests {
             "1.\u{a0}e4\u{a0}e5\n",
             "{it’s}\n",
         ] {
-            for n in [1, 20] {
-                let text = text.repeat(n);
-                let got = decoded(&WINDOWS_1252.encode(&text).0);
-                if got != text {
-                    wrong.push((n, got.chars().take(30).collect::<String>()));
-                }
+            for text in [text.to_owned(), text.repeat(20)] {
+                assert_eq!(decoded(&WINDOWS_1252.encode(&text).0), text);
             }
         }
-        assert!(wrong.is_empty(), "{wrong:?}");
     }
 
     #[test]

@@ -46,8 +46,7 @@
 //! assert_eq!(max_n(&game, 10).value, [1, -1]);
 //! ```
 
-mod chess;
-pub(crate) mod forcing;
+pub(crate) mod chess;
 mod in_a_row;
 pub(crate) mod searches;
 #[cfg(test)]

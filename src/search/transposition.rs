@@ -1,7 +1,7 @@
 //! The transposition table (TT), shared between threads without locks.
 //!
 //! A race can pair one position's check bits with another's data. That is as rare and as harmless
-//! as a collision: table moves are tested for legality before use.
+//! as a collision: TT moves are tested for legality before use.
 
 use std::sync::atomic::{AtomicU16, AtomicU64, Ordering::Relaxed};
 

@@ -55,7 +55,7 @@ pub fn is_mate_within(score: Value, moves: u32) -> bool {
     mate_moves(score).is_some_and(|found| found > 0 && found as u32 <= moves)
 }
 
-/// Recounts a decisive score's distance from the node at `ply`, as the table must hold it.
+/// Recounts a decisive score's distance from the node at `ply`, as the TT must hold it.
 pub const fn from_node(score: Value, ply: usize) -> Value {
     if is_decisive(score) { score + score.signum() * ply as Value } else { score }
 }

@@ -59,34 +59,28 @@ pub fn load_network(path: &Path) -> Result<Arc<Network>> {
 pub struct ThreadArgs {
     /// Threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS as i64))]
-    threads: Option<u16>,
+    pub threads: Option<u16>,
 }
 
 impl ThreadArgs {
-    pub fn given(&self) -> Option<u16> {
-        self.threads
-    }
-
     pub fn count(&self) -> usize {
-        self.count_of_jobs(1)
-    }
-
-    /// For jobs that each start this many threads of their own.
-    fn count_of_jobs(&self, threads_each: usize) -> usize {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        self.threads.map_or_else(|| (cores() / threads_each.max(1)).max(1), usize::from)
+        self.threads.map_or_else(cores, usize::from)
     }
 
     pub fn pool(&self) -> Result<rayon::ThreadPool> {
         self.pool_for_jobs(1)
     }
 
+    /// For jobs that each start this many threads of their own.
     pub fn pool_for_jobs(&self, threads_each: usize) -> Result<rayon::ThreadPool> {
-        (rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES))
-            .num_threads(self.count_of_jobs(threads_each))
-            .build()
-            .context("cannot start the threads")
+        let count = self.threads.map_or_else(|| (cores() / threads_each).max(1), usize::from);
+        let builder = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).num_threads(count);
+        builder.build().context("cannot start the threads")
     }
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 /// The name that an argument's value has on the command line.

@@ -33,12 +33,8 @@ pub enum ClientError {
     Silent(&'static str),
     #[error("it ended ({status}) before it gave {awaited}")]
     Ended { status: String, awaited: &'static str },
-    #[error("it has no option {}", excerpt(.0))]
-    NoOption(String),
-    #[error("its option {name} must be {expected}, and not {}", excerpt(.value))]
-    BadValue { name: String, value: String, expected: String },
-    #[error("it answered its option {name} with {}", excerpt(.answer))]
-    Refused { name: String, answer: String },
+    #[error("{0}")]
+    Option(String),
     #[error("it played {}, which is illegal in {fen}", excerpt(.played))]
     IllegalMove { played: String, fen: String },
     #[error("interrupted")]
@@ -162,25 +158,27 @@ impl Client {
         }
     }
 
-    pub fn has_option(&self, name: &str) -> bool {
-        self.option(name).is_some()
-    }
-
-    fn option(&self, name: &str) -> Option<&Declaration> {
+    pub fn option(&self, name: &str) -> Option<&Declaration> {
         self.options.iter().find(|option| option.name.eq_ignore_ascii_case(name))
     }
 
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), ClientError> {
-        let option = self.option(name).ok_or_else(|| ClientError::NoOption(name.to_owned()))?;
+        let refuse = |cause| Err(ClientError::Option(cause));
+        let Some(option) = self.option(name) else {
+            return refuse(format!("it has no option {}", excerpt(name)));
+        };
         let name = option.name.clone();
-        let value = option.spell(value).map_err(|expected| ClientError::BadValue {
-            name: name.clone(),
-            value: value.to_owned(),
-            expected,
-        })?;
-        let command = format!("setoption name {name} value {value}");
-        self.send(command);
-        self.synchronise()?.map_or(Ok(()), |answer| Err(ClientError::Refused { name, answer }))
+        match option.spell(value).map(str::to_owned) {
+            Ok(value) => self.send(format!("setoption name {name} value {value}")),
+            Err(range) => {
+                return refuse(format!(
+                    "its option {name} must be {range}, and not {}",
+                    excerpt(value)
+                ));
+            }
+        }
+        let Some(answer) = self.synchronise()? else { return Ok(()) };
+        refuse(format!("it answered its option {name} with {}", excerpt(&answer)))
     }
 
     /// Also waits for the engine, which clears away whatever it printed after its last answer.

@@ -14,9 +14,8 @@ use crate::{
         args::{ClientArgs, ThreadArgs, read_moves, read_position},
         files::{Unread, read_suite},
         perft::{
-            Counter, Table,
+            Counter, Statistics, Table,
             against::{Comparison, Difference},
-            statistics::Statistics,
             suite::{self, Case},
         },
         progress::{Progress, note},

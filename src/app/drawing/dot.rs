@@ -3,7 +3,7 @@
 use super::{
     Picture,
     picture::Node,
-    svg_shapes::{BEST, CUT, player_tint},
+    svg_shapes::{BEST, CUT, colours},
     tree::Tree,
 };
 
@@ -26,7 +26,7 @@ fn add_tree(Tree { node, children, hidden, .. }: &Tree<Node>, id: &str, lines: &
     label.extend(if node.ending.is_some() { node.details() } else { node.board.rows() });
     label.push(node.value.clone());
     label.extend((*hidden > 0).then(|| format!("+{hidden} not drawn")));
-    let (label, tint) = (quoted(label), player_tint(node.player));
+    let (label, tint) = (quoted(label), colours(node.player).0);
     lines.push(format!("{id} [label={label}, fillcolor=\"{tint}\"{}];", emphasis(node)));
     for (index, child) in children.iter().enumerate() {
         let (child_id, label) = (format!("{id}_{index}"), quoted([&child.node.mv]));

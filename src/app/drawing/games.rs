@@ -3,8 +3,8 @@
 use super::{Board, Countable, Shown, Units};
 use crate::{
     eval::Evaluation,
-    game_tree::forcing::Choice,
-    game_tree::{Chess, ChessMove, Game, InARow, forcing::Forcing},
+    game_tree::chess::Choice,
+    game_tree::{Chess, ChessMove, Game, InARow, chess::Forcing},
 };
 
 impl Shown for Chess {

@@ -8,7 +8,7 @@ use crate::{
     Score,
     chess::Position,
     eval::Scale,
-    game_tree::{Game, Ordered, forcing::Forcing},
+    game_tree::{Game, Ordered, chess::Forcing},
 };
 
 pub trait Shown: Game<Move: Display + Clone + PartialEq> + Clone {

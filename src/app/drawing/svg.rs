@@ -71,10 +71,10 @@ impl Picture {
         let left = |text: Text| text.set("text-anchor", "start");
         for (ply, (name, player)) in canvas.levels.iter().enumerate() {
             let (top, size) = (canvas.top(ply), (width - MARGIN, canvas.side + BELOW + 22.0));
-            let band = rectangle((MARGIN / 2.0, top - 26.0), size, player_tint(*player));
+            let band = rectangle((MARGIN / 2.0, top - 26.0), size, colours(*player).0);
             document.append(band.set("rx", 8));
             let at = (MARGIN, top + canvas.side / 2.0 + 5.0);
-            document.append(left(bold(text(name, at, 15.0, player_ink(*player)))));
+            document.append(left(bold(text(name, at, 15.0, colours(*player).1))));
         }
         document.append(left(bold(text(&self.title, (MARGIN, 34.0), 18.0, INK))));
         document.append(left(bold(text("━━ best line", (MARGIN, 58.0), 13.0, BEST))));

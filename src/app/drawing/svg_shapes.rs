@@ -12,20 +12,10 @@ pub const CUT: &str = "#c2410c";
 pub const INK: &str = "#1f2937";
 pub const FAINT: &str = "#8b95a3";
 const GRID: &str = "#cbd2db";
-/// A tint and an ink for each.
-const PLAYERS: [(&str, &str); 4] = [
-    ("#e3eefc", "#1d4ed8"),
-    ("#fde8ec", "#be123c"),
-    ("#f1e8fb", "#7e22ce"),
-    ("#fdf3d8", "#92600a"),
-];
-
-pub fn player_tint(player: usize) -> &'static str {
-    PLAYERS[player % PLAYERS.len()].0
-}
-
-pub fn player_ink(player: usize) -> &'static str {
-    PLAYERS[player % PLAYERS.len()].1
+/// A tint and an ink for each player.
+pub fn colours(player: usize) -> (&'static str, &'static str) {
+    let tints = ["#e3eefc", "#fde8ec", "#f1e8fb", "#fdf3d8"];
+    (tints[player % 4], ["#1d4ed8", "#be123c", "#7e22ce", "#92600a"][player % 4])
 }
 
 pub fn draw_board(group: &mut Group, board: &Board, (left, top): (f32, f32), side: f32) {
@@ -51,7 +41,7 @@ pub fn draw_board(group: &mut Group, board: &Board, (left, top): (f32, f32), sid
 
 fn draw_mark(group: &mut Group, mark: char, at: (f32, f32), cell: f32) {
     if let Some(player) = "XOY".find(mark) {
-        group.append(bold(text(&mark.to_string(), at, 0.85 * cell, player_ink(player))));
+        group.append(bold(text(&mark.to_string(), at, 0.85 * cell, colours(player).1)));
     } else if let Some(role) = "kqrbnp".find(mark.to_ascii_lowercase()) {
         // The selector keeps fonts from drawing the pawn as an emoji.
         let glyph = |set: [char; 6], colour| {

@@ -1,4 +1,4 @@
-//! Fits the heuristic's weights to games, by gradient descent on the code that the engine runs.
+//! Texel tuning: fits the heuristic's weights to games, by gradient descent on the code that the engine runs.
 
 use std::{fmt::Write, io, path::Path};
 
@@ -62,7 +62,7 @@ impl Samples {
         game.for_each_trainable(|_, position, for_white| {
             let board = position.board();
             let value = heuristic::evaluate(position);
-            // The weights decide neither a hunt nor a dead draw.
+            // The weights decide neither a mop-up nor a dead draw.
             if heuristic::mop_up_side(board).is_some() || value == 0 {
                 return;
             }

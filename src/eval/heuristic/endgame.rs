@@ -28,8 +28,8 @@ pub fn mating_side(board: &Board) -> Option<Color> {
     (board.rooks_and_queens().any() || has_both_bishops || has_bishop_and_knight).then_some(strong)
 }
 
-/// The side whose task is to drive the king to the edge: against a bare king, or with a queen or
-/// rook against one lesser piece.
+/// The side that has only the mop-up left, which is to drive the king to the edge: against a bare
+/// king, or with a queen or rook against one lesser piece.
 #[inline(always)]
 pub fn mop_up_side(board: &Board) -> Option<Color> {
     let has_few = |men: Bitboard| !men.without_first().more_than_one();

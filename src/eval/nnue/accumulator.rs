@@ -1,4 +1,5 @@
-//! The hidden layer along the line being searched, updated only when a score is asked for.
+//! The NNUE accumulators: the hidden layer along the line being searched, updated lazily, when a
+//! score is asked for.
 
 use std::sync::Arc;
 
@@ -22,7 +23,8 @@ struct Step {
     is_computed: ByColor<bool>,
 }
 
-/// The last board computed from scratch in one view. The next is usually a few pieces away.
+/// Of the accumulator refresh (Finny) table: the last board computed from scratch in one view. The
+/// next is usually a few pieces away.
 #[derive(Clone)]
 struct FinnyEntry {
     board: Board,
@@ -59,7 +61,7 @@ impl Accumulators {
         let views =
             ByColor::new_with(|side| inputs.view(side, board.king_of(side).expect("a king")));
         self.steps[0] = Step { views, ..Step::default() };
-        // At once: if the table has the root's value, every line below it would start from scratch.
+        // At once: if the TT has the root's value, every line below it would start from scratch.
         for side in Color::ALL {
             dispatch!(self.level, simd => self.refresh(simd, 0, side, board));
         }

@@ -92,7 +92,7 @@ impl<S: Simd> Pair<S> {
     }
 }
 
-/// The sum of the squared clipped neurons, each times its weight.
+/// The sum of the neurons after the squared clipped ReLU (SCReLU), each times its weight.
 #[inline(always)]
 pub fn screlu_dot<S: Simd>(simd: S, neurons: &[Block], weights: &[Block]) -> i32 {
     let mut sums = fearless_simd::i32x16::splat(simd, 0);

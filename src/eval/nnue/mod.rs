@@ -1,5 +1,5 @@
-//! The efficiently updatable network: the men on their squares and their relations, one hidden layer
-//! seen from each side, and an output for each range of piece counts.
+//! The efficiently updatable neural network (NNUE): the men on their squares and their relations, one
+//! hidden layer seen from each side, and an output bucket for each range of piece counts.
 //!
 //! `default.nnue` is the embedded network. It was trained on Derakht's own games alone, as
 //! `docs/training.md` describes.

@@ -1,4 +1,4 @@
-//! TextLines, with a look at those that follow.
+//! Lines, with a look at those that follow.
 
 use std::{collections::VecDeque, iter::Fuse};
 

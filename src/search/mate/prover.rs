@@ -52,7 +52,7 @@ impl Proofs {
         })
     }
 
-    /// Solving gets a larger table if that can be had. It is only slower without.
+    /// Solving gets more slots if that can be had. It is only slower without.
     pub fn reset(&mut self, is_solving: bool) {
         let slots = if is_solving { SOLVING_SLOTS } else { SLOTS };
         if self.table.len() != slots

@@ -67,7 +67,7 @@ impl<M: Mode> Worker<'_, M> {
         }
 
         let entry = match self.probe_tt::<N>(position, &query) {
-            ControlFlow::Break(score) => return Ok((score, Rule::Table)),
+            ControlFlow::Break(score) => return Ok((score, Rule::TtCutoff)),
             ControlFlow::Continue(entry) => entry,
         };
         let is_whole = !N::IS_ROOT && query.excluded.is_none();
@@ -76,7 +76,7 @@ impl<M: Mode> Worker<'_, M> {
         if let Some(score) = proven.filter(|&score| answers(score, query.window))
             && !(N::IS_PV && mate.is_some())
         {
-            return Ok((score, if mate.is_some() { Rule::Table } else { Rule::Tablebase }));
+            return Ok((score, if mate.is_some() { Rule::TtCutoff } else { Rule::Tablebase }));
         }
 
         let mut node = self.open_node::<N>(position, query, entry);
@@ -108,7 +108,7 @@ impl<M: Mode> Worker<'_, M> {
         Ok((best.score, best.ending))
     }
 
-    /// Breaks with the table's score if that ends the node.
+    /// Breaks with the TT's score if that ends the node.
     #[inline(always)]
     fn probe_tt<N: NodeKind>(
         &mut self,
@@ -134,7 +134,7 @@ impl<M: Mode> Worker<'_, M> {
     #[inline(always)]
     fn probe_tablebases<N: NodeKind>(&self, position: &Position, query: &Query) -> Option<Value> {
         let tablebases = self.probed?;
-        // The tables assume a fresh fifty-move clock.
+        // The tablebases assume a fresh fifty-move clock.
         if N::IS_ROOT || query.excluded.is_some() || position.halfmoves() != 0 {
             return None;
         }
@@ -159,7 +159,7 @@ impl<M: Mode> Worker<'_, M> {
         Some(score)
     }
 
-    /// Evaluates the position, and sets up the frames that the move loop and its children read.
+    /// Evaluates the position, and sets up the stack entries that the move loop and its children read.
     #[inline(always)]
     fn open_node<'p, N: NodeKind>(
         &mut self,
@@ -236,7 +236,7 @@ impl<M: Mode> Worker<'_, M> {
     }
 }
 
-/// Internal iterative reduction (IIR): a deep node with no table move is costly to search, and
+/// Internal iterative reduction (IIR): a deep node with no TT move is costly to search, and
 /// probably less important than it seems. An all node has no best move to lack.
 #[inline(always)]
 fn needs_iir<N: NodeKind>(node: &Node) -> bool {

@@ -15,7 +15,7 @@ use crate::{
     },
 };
 
-/// A table score does not know the fifty-move clock, so from here on it is not trusted.
+/// A score in the TT does not know the fifty-move clock, so from here on it is not trusted.
 const LAST_TRUSTED_HALFMOVE: u32 = 89;
 /// The evaluation would fade to nothing at this many plies without progress.
 const FADE_PLIES: Value = 260;
@@ -106,7 +106,7 @@ impl<M: Mode> Worker<'_, M> {
         self.draw_score(ply) + self.practical_chances(position)
     }
 
-    /// The table's score, if it answers a null-window search to `depth`.
+    /// The TT's score, if it answers a null-window search to `depth`.
     #[inline(always)]
     pub fn tt_cutoff(
         position: &Position,
@@ -121,7 +121,7 @@ impl<M: Mode> Worker<'_, M> {
         answers.then_some(entry.score)
     }
 
-    /// A mate in the table holds at any depth, if it comes before the fifty-move limit.
+    /// A mate in the TT holds at any depth, if it comes before the fifty-move limit.
     #[inline(always)]
     pub fn known_mate(position: &Position, ply: usize, entry: Option<TtEntry>) -> Option<Value> {
         let entry = entry.filter(|entry| M::IS_SELECTIVE && value::is_mate(entry.score))?;
@@ -149,7 +149,8 @@ impl<M: Mode> Worker<'_, M> {
         if !M::IS_SELECTIVE {
             return Some(StaticEval { raw, corrected: raw, estimate: raw });
         }
-        // A known draw has no error to correct, and a hunt's small steps would drown in the changes.
+        // A known draw has no error to correct. Driving a king to the edge gains so little at each
+        // step that corrections would hide the progress.
         let board = position.board();
         let is_plain =
             raw == DRAW || (board.pawns().is_empty() && heuristic::mop_up_side(board).is_some());
@@ -179,7 +180,7 @@ impl<M: Mode> Worker<'_, M> {
         let value = self.evaluator.evaluate(ply, position);
         let is_near = M::IS_SELECTIVE && position.is_near_stalemate() && value < DRAW;
         if is_near {
-            // The proof takes as long as many nodes.
+            // Proving a desperado's draw takes as long as many nodes, so the clock is read next.
             self.poll_soon();
         }
         let is_saved = is_near && desperado::is_saved(position);

@@ -14,13 +14,13 @@ use crate::{
     },
 };
 
-/// A table entry may be this much shallower than the node and still suggest a singular move.
+/// A TT entry may be this much shallower than the node and still suggest a singular move.
 const SINGULAR_ENTRY_SLACK: i32 = 3;
-/// RootLines are extended only up to this many times the root's depth, so that each iteration ends.
+/// Lines are extended only up to this many times the root's depth, so that each iteration ends.
 const LONGEST_STRETCH: i32 = 2;
 
 impl<M: Mode> Worker<'_, M> {
-    /// Singular extension: searches the node without its table move. If nothing else comes near,
+    /// Singular extension: searches the node without its TT move. If nothing else comes near,
     /// that move is extended. If something else beats beta too, the node ends here: a multi-cut.
     #[inline(always)]
     pub fn extension<N: NodeKind>(
@@ -69,7 +69,7 @@ impl<M: Mode> Worker<'_, M> {
         })
     }
 
-    /// A principal variation does not end in quiescence at a move that the table knows more about.
+    /// A principal variation does not end in quiescence at a move that the TT knows more about.
     #[inline(always)]
     pub fn pv_depth(&mut self, node: &Node, mv: Move, depth: i32) -> i32 {
         let is_known = M::IS_SELECTIVE

@@ -50,7 +50,7 @@ pub fn noisy_exchange_threshold(depth: i32, history: i32) -> Value {
     -noisy_exchange_per_ply() * depth - noisy_exchange_history() * history / HISTORY_UNIT
 }
 
-/// A table move is singular if no other comes within this of its score.
+/// A TT move is singular if no other comes within this of its score.
 pub fn singular_margin(depth: i32) -> Value {
     singular_margin_sixteenths() * depth / 16
 }
@@ -96,7 +96,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_tempered_score_still_fails_high_and_a_mate_stays_whole() {
+    fn a_fail_middle_score_still_fails_high_and_a_mate_stays_whole() {
         for (score, beta) in [(300, 20), (-19, -20), (-20, -20), (1, -500)] {
             assert!((beta..=score).contains(&fail_middle(score, beta, 1)));
         }

@@ -80,10 +80,10 @@ pub struct Node<'a> {
 
 #[derive(Clone, Copy)]
 pub struct StaticEval {
-    /// As the evaluator gave it, and as the table stores it.
+    /// As the evaluator gave it, and as the TT stores it.
     pub raw: Value,
     pub corrected: Value,
-    /// The corrected value, or the table's score where that is known to be nearer the truth.
+    /// The corrected value, or the TT's score where that is known to be nearer the truth.
     pub estimate: Value,
 }
 

@@ -61,7 +61,7 @@ impl<M: Mode> Worker<'_, M> {
             && let Some(score) = Self::tt_cutoff(position, entry, 0, window.beta)
                 .or(Self::known_mate(position, ply, Some(entry)))
         {
-            return Ok((score, Rule::Table));
+            return Ok((score, Rule::TtCutoff));
         }
 
         // Out of check, the side to move may stand pat instead of capturing.

@@ -33,7 +33,7 @@ pub struct StackEntry {
     repeatable_from: usize,
 }
 
-/// SearchStack before the root and past the last ply let a node look at its neighbours unchecked.
+/// Entries before the root and past the last ply let a node look at its neighbours unchecked.
 const LOOK_BACK: usize = 4;
 const LOOK_AHEAD: usize = 2;
 /// After this many plies, one more can bring a position back.

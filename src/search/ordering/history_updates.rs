@@ -61,7 +61,7 @@ impl<M: Mode> Worker<'_, M> {
         }
     }
 
-    /// TT cut-off bonus: a quiet move that cuts off through the table has worked once more.
+    /// TT cut-off bonus: a quiet move that cuts off through the TT has worked once more.
     pub fn learn_from_tt_cutoff(&mut self, position: &Position, query: &Query, mv: Move) {
         if !position.is_noisy(mv) {
             let context = self.stack.quiet_context(position, query.ply);
@@ -96,9 +96,9 @@ impl<M: Mode> Worker<'_, M> {
             Bound::Upper => history_malus(depth),
             Bound::Exact => return,
         };
-        let (frame, previous) = (&self.stack[ply], self.stack.previous_moves(ply));
-        if frame.quiet_move.is_some() {
-            self.history.update_continuations(previous, frame.piece_to, change);
+        let (entry, previous) = (&self.stack[ply], self.stack.previous_moves(ply));
+        if entry.quiet_move.is_some() {
+            self.history.update_continuations(previous, entry.piece_to, change);
         }
     }
 

@@ -331,7 +331,7 @@ mod tests {
     }
 
     #[test]
-    fn the_order_is_table_move_good_captures_killer_quiets_bad_captures() {
+    fn the_order_is_tt_move_good_captures_killer_quiets_bad_captures() {
         let position = position("4k3/8/4p3/r2p2n1/1P5P/8/8/3QK3 w - -");
         let mv = |text| position.read_uci(text).unwrap();
         let moves = picked(&position, Some(mv("e1f1")), Some(mv("d1c2")));

@@ -134,7 +134,7 @@ impl<M: Mode> Worker<'_, M> {
         }
     }
 
-    /// A fail-high has no line. If it is a mate, one ply is enough to follow it through the table.
+    /// A fail-high has no line. If it is a mate, one ply is enough to follow it through the TT.
     fn read_mate(&mut self, score: Value) -> Searched<Option<RootLine>> {
         if M::IS_SELECTIVE && score > 0 && value::is_mate(score) {
             self.search_root(1, Window { alpha: score - 1, beta: INFINITY })?;

@@ -164,15 +164,15 @@ impl RootMoves {
         self.find(line.moves[0])?.taken_as
     }
 
-    /// In a won or lost ending the tables choose the next line's move, unless the search has found
-    /// a mate that they cannot better. `earlier` are this iteration's lines so far.
+    /// In a won or lost ending the tablebases choose the next line's move, unless the search has
+    /// found a mate that they cannot better. `earlier` are this iteration's lines so far.
     pub(super) fn guided(&self, searched: RootLine, earlier: &[RootLine]) -> RootLine {
         let candidates = self.moves.iter().filter(|root_move| root_move.is_candidate);
         let best = candidates.max_by_key(|root_move| root_move.ranking);
         let Some(&RootMove { mv, ranking: Some(Ranking { score, .. }), .. }) = best else {
             return searched;
         };
-        // A table may round its distances down by a ply.
+        // DTZ may be rounded down by a ply.
         let is_slow = MATE - searched.score.abs() > TABLEBASE_WIN - score.abs() + 1;
         // A mate would be sorted above the nearer win that came before it.
         let is_out_of_turn = score > 0 && earlier.iter().any(|line| !line.gives_mate());

@@ -21,7 +21,7 @@ use crate::{
 const LONG_SEARCH: Duration = Duration::from_secs(3);
 /// No long search has fewer nodes, and their count is cheaper to read than the clock.
 const LONG_SEARCH_NODES: u64 = 100_000;
-/// A mate past the search's depth is pieced together from the table. One of more moves than this is
+/// A mate past the search's depth is pieced together from the TT. One of more moves than this is
 /// seldom near the fastest.
 const LONGEST_PIECED_MATE: u32 = 30;
 
@@ -61,7 +61,7 @@ impl<M: Mode> Worker<'_, M> {
     fn presented(&self, line: &RootLine, shown_before: &[RootLine]) -> RootLine {
         let mut line = line.clone();
         if value::is_mate(line.score) && !self.may_announce(&line) {
-            // The table vouches for a mate, but not for its distance.
+            // The TT vouches for a mate, but not for its distance.
             line.bound = if line.score > 0 { Bound::Lower } else { Bound::Upper };
             line.score = line.score.signum() * MAX_EVALUATION;
         }

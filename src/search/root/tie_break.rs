@@ -80,11 +80,11 @@ impl<M: Mode> Worker<'_, M> {
 
     fn best_if_play_goes_on(&mut self, first: Move) -> Searched<Move> {
         let game = Game::new(self.task.game.position().with_fresh_clock());
-        let frames = replace(&mut self.stack, SearchStack::new(&game));
+        let stack = replace(&mut self.stack, SearchStack::new(&game));
         (self.root_hint, self.is_breaking_tie) = (Some(first), true);
         let searched =
             self.search::<Root>(game.position(), Query::new(0, self.root_depth, Window::FULL));
-        (self.stack, self.is_breaking_tie) = (frames, false);
+        (self.stack, self.is_breaking_tie) = (stack, false);
         searched.map(|_| self.root_hint.unwrap_or(first))
     }
 

@@ -1,6 +1,6 @@
 //! The distance to a zeroing move (DTZ), made exact where the fifty-move rule hangs on it.
 //!
-//! Some tables store it in moves, so that it may be one ply more than they say.
+//! Some Syzygy files store it in moves, so that it may be one ply more than they say.
 
 use std::collections::HashMap;
 
@@ -29,7 +29,7 @@ impl<'a> DtzProber<'a> {
     pub fn of(&mut self, position: &Position) -> Option<i32> {
         let distance = self.probe(position)?;
         let (Dtz(plies), clock) = (distance.ignore_rounding(), position.halfmoves());
-        // With a fresh clock, the tables' result is exact all the same.
+        // With a fresh clock, the tablebases' result is exact all the same.
         let is_on_the_limit =
             clock > 0 && clock.saturating_add(plies.unsigned_abs()) == FIFTY_MOVE_PLIES;
         let is_late = is_on_the_limit && !self.ends_within(position, distance, plies.abs())?;

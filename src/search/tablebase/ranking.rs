@@ -1,4 +1,4 @@
-//! What the tables say of each move in a position, and the line that follows from that.
+//! What the tablebases say of each move in a position, and the line that follows from that.
 
 use shakmaty::{Board, Role};
 
@@ -71,7 +71,7 @@ impl Tablebases {
         Some(Ranking { rank: score, score, may_be_late, ..Ranking::default() })
     }
 
-    /// Lengthens a line that reaches the tables by their best moves, up to mate if there is room.
+    /// Lengthens a line that reaches the tablebases by their best moves, up to mate if there is room.
     pub fn play_out(&self, game: &Game, moves: &mut PvMoves, is_late: impl Fn() -> bool) {
         let (mut game, mut dtz) = (game.clone(), DtzProber::new(self, &is_late));
         moves.iter().for_each(|&mv| game.play(mv));
@@ -87,8 +87,8 @@ impl Tablebases {
     }
 }
 
-/// Whether nothing but mate can reset the fifty-move clock of a win, so that the tables' distance
-/// is that to mate.
+/// Whether nothing but mate can reset the fifty-move clock of a win, so that DTZ is the
+/// distance to mate.
 pub fn counts_to_mate(board: &Board) -> bool {
     let men = board.occupied() & !board.kings();
     let is_one_sided = men.is_subset(board.white()) || men.is_subset(board.black());
@@ -100,7 +100,7 @@ fn is_hurried(game: &Game) -> bool {
     game.position().halfmoves() >= HURRIED_HALFMOVES || game.has_repeated()
 }
 
-/// Being taken resets the clock too, so by the tables' distance a sacrifice is often fastest.
+/// Being taken resets the clock too, so by DTZ a sacrifice is often fastest.
 fn gives_piece_away(after: &Position, gained: i32) -> bool {
     after.legal_moves().into_iter().any(|reply| {
         after.victim(reply).is_some_and(|role| role != Role::Pawn)

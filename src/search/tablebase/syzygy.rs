@@ -19,7 +19,7 @@ use crate::{
 /// A file stays open once it is read, and the seven-man set has 3,022.
 const OPEN_FILES: u64 = 4096;
 const MOST_FILES_NAMED: usize = 12;
-/// In the order of the tables' names.
+/// In the order of the files' names.
 const MEN: &str = "KQRBNP";
 
 impl Prober for Tablebase<Chess> {

@@ -75,7 +75,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         return all::run(args, out);
     }
     let (line, mut engine) = (args.position.read()?, args.engine()?);
-    if let Some(threads) = args.threads.given() {
+    if let Some(threads) = args.threads.threads {
         engine.set_option("Threads", &threads.to_string())?;
     }
     let analysis = args.set_up(&mut engine, line)?;

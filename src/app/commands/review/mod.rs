@@ -2,7 +2,6 @@
 
 mod choice;
 mod report;
-mod results;
 
 use std::{
     io::{self, Write},
@@ -28,8 +27,8 @@ use crate::{
     review::Probe,
 };
 use choice::GameChoice;
+use report::Results;
 use report::{Printer, Source};
-use results::Results;
 
 const DEFAULT_NODES: u64 = 100_000;
 /// The transposition table is cleared for each search, so it should be no larger than the deep ones can use.

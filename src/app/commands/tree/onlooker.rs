@@ -9,7 +9,7 @@ use crate::{
     },
     game_tree::{
         Game, Ordered, Solution,
-        forcing::Forcing,
+        chess::Forcing,
         searches::{
             Best, MAX, alpha_beta_node, max_n_node, minimax_node, negamax_node, pays_more, seen_by,
         },

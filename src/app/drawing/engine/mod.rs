@@ -2,7 +2,6 @@
 
 mod open;
 mod record;
-mod rules;
 mod summary;
 mod visit;
 

@@ -4,7 +4,6 @@ use std::{collections::BTreeMap, fmt};
 
 use serde_json::{Value, json};
 
-use super::rules;
 use crate::search::trace::Rule;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,7 +31,7 @@ impl Summary {
                 Effect::SkippedMove => "Moves skipped",
                 Effect::ShapedSearch => "Searches changed",
             };
-            (heading, counts.iter().map(|(&rule, &count)| (rules::name(rule), count)).collect())
+            (heading, counts.iter().map(|(&rule, &count)| (rule.name(), count)).collect())
         };
         self.0.iter().map(group).collect()
     }

@@ -1,6 +1,5 @@
 //! One search of one position. Millions are recorded, so only those that are drawn become words.
 
-use super::rules;
 use crate::{
     Bound,
     app::drawing::{
@@ -91,7 +90,7 @@ impl Visit {
             depth => format!("depth {depth}"),
         };
         let estimate = self.estimate.map(|value| format!("estimate {}", units.name(value)));
-        let rules = self.rules.iter().map(|&rule| rules::name(rule).to_owned());
+        let rules = self.rules.iter().map(|&rule| rule.name().to_owned());
         [depth].into_iter().chain(estimate).chain(rules).collect()
     }
 
@@ -121,7 +120,7 @@ pub fn in_words(tree: &Tree<Visit>, parent: Option<(&Visit, bool)>, units: Units
         level: turn.fold_wb("White", "Black").to_owned(),
         window: Some(window_names(visit.window, units)),
         facts: visit.facts(units),
-        remarks: visit.rules.iter().map(|&rule| rules::sentence(rule)).collect(),
+        remarks: visit.rules.iter().map(|&rule| rule.sentence()).collect(),
         value: visit.value(units),
         ending: Some(reason(visit.verdict.1)),
         cuts: visit.cuts(),
@@ -143,5 +142,5 @@ pub fn window_names(window: Window, units: Units) -> [String; 2] {
 }
 
 fn reason(rule: Rule) -> Reason {
-    Reason { name: rules::name(rule).to_owned(), sentence: rules::sentence(rule).to_owned() }
+    Reason { name: rule.name().to_owned(), sentence: rule.sentence().to_owned() }
 }

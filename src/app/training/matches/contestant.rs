@@ -73,7 +73,8 @@ impl Contestant {
 
     pub fn start(&self, handle: &Handle) -> Result<Player> {
         let given = self.options.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-        let switches = self.needed_switches().filter(|switch| self.option(switch).is_none());
+        let switches =
+            self.needed_switches().filter(|it| self.option(it).is_none()).map(|it| (it, "true"));
         match &self.brain {
             Brain::Own(evaluation) => {
                 let suited = |nodes: u64| {
@@ -83,15 +84,16 @@ impl Contestant {
                     evaluation,
                     self.limits.nodes.map_or(DEFAULTS.hash_mebibytes, suited),
                 )?;
-                for (name, value) in switches.map(|switch| (switch, "true")).chain(given) {
+                for (name, value) in switches.chain(given) {
                     engine.set_option(name, value)?;
                 }
                 Ok(Player::Own(Box::new(engine)))
             }
             Brain::Program { path, patience } => {
                 let mut client = Client::start(path, *patience, handle.clone())?;
-                let switches: Vec<_> = switches.filter(|it| client.has_option(it)).collect();
-                for (name, value) in switches.into_iter().map(|it| (it, "true")).chain(given) {
+                let switches: Vec<_> =
+                    switches.filter(|it| client.option(it.0).is_some()).collect();
+                for (name, value) in switches.into_iter().chain(given) {
                     client.set_option(name, value)?;
                 }
                 Ok(Player::Program(Box::new(client)))

@@ -6,12 +6,10 @@ mod model;
 mod recipe;
 mod sample;
 mod slab;
-mod target;
 
 pub use model::Model;
-pub use recipe::Recipe;
+pub use recipe::{Recipe, Targets};
 pub use sample::Dataset;
-pub use target::Targets;
 
 use std::{
     sync::Arc,

@@ -4,8 +4,6 @@
 //! change any of them, so they are found afresh for each board, and only a few neurons see them.
 
 mod finder;
-mod king;
-mod side;
 mod structure;
 mod tables;
 mod tactics;
@@ -13,7 +11,7 @@ mod tactics;
 use shakmaty::{Board, Color, Role};
 
 use finder::Finder;
-use side::Side;
+use finder::Side;
 
 pub use tables::RELATIONS;
 

@@ -2,7 +2,7 @@
 
 use shakmaty::Bitboard;
 
-use super::{finder::*, side::Side, tables::*};
+use super::{finder::Side, finder::*, tables::*};
 use crate::chess::{ahead, beside, passed, pawn_pushes, whole_files};
 
 const QUEEN_SIDE: Bitboard = Bitboard(0x0f0f_0f0f_0f0f_0f0f);
