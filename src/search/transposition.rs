@@ -104,7 +104,6 @@ struct Cluster {
 }
 
 impl Cluster {
-    #[inline(always)]
     fn entry(&self, slot: usize) -> Packed {
         Packed(self.entries[slot].load(Relaxed))
     }
@@ -154,22 +153,18 @@ impl TranspositionTable {
         self.biases = bytemuck::cast(biases);
     }
 
-    #[inline(always)]
     fn check(&self, key: u64) -> u16 {
         key as u16 ^ self.biases
     }
 
-    #[inline(always)]
     fn cluster(&self, key: u64) -> &Cluster {
         &self.clusters[((u128::from(key) * self.clusters.len() as u128) >> 64) as usize]
     }
 
-    #[inline(always)]
     pub fn prefetch(&self, key: u64) {
         memory::prefetch(self.cluster(key));
     }
 
-    #[inline(always)]
     pub fn probe(&self, key: u64, ply: usize) -> Option<TtEntry> {
         let cluster = self.cluster(key);
         let packed = cluster.entry(cluster.find(self.check(key))?);

@@ -99,7 +99,6 @@ pub struct Worker<'a, M> {
 }
 
 impl<M: Mode> Worker<'_, M> {
-    #[inline(always)]
     pub fn poll(&mut self) -> Searched<()> {
         if self.nodes >= self.next_poll { self.check_limits() } else { Ok(()) }
     }

@@ -238,7 +238,6 @@ impl<M: Mode> Worker<'_, M> {
 
 /// Internal iterative reduction (IIR): a deep node with no TT move is costly to search, and
 /// probably less important than it seems. An all node has no best move to lack.
-#[inline(always)]
 fn needs_iir<N: NodeKind>(node: &Node) -> bool {
     !N::IS_ROOT
         && (N::IS_PV || node.query.is_cut_node)

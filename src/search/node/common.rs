@@ -52,12 +52,10 @@ impl<M: Mode> Worker<'_, M> {
     }
 
     /// Tells a tracer what brings the next search about.
-    #[inline(always)]
     pub fn prepare(&mut self, rule: Rule) {
         self.mode.trace(Event::Prepare(rule));
     }
 
-    #[inline(always)]
     pub fn leave(&mut self, verdict: NodeResult) -> Value {
         self.mode.trace(Event::Leave(verdict));
         verdict.0
@@ -96,12 +94,10 @@ impl<M: Mode> Worker<'_, M> {
             .then_some(draw)
     }
 
-    #[inline(always)]
     pub fn draw_score(&self, ply: usize) -> Value {
         if ply.is_multiple_of(2) { DRAW - self.task.contempt } else { DRAW + self.task.contempt }
     }
 
-    #[inline(always)]
     pub fn draw_value(&self, position: &Position, ply: usize) -> Value {
         self.draw_score(ply) + self.practical_chances(position)
     }
@@ -122,7 +118,6 @@ impl<M: Mode> Worker<'_, M> {
     }
 
     /// A mate in the TT holds at any depth, if it comes before the fifty-move limit.
-    #[inline(always)]
     pub fn known_mate(position: &Position, ply: usize, entry: Option<TtEntry>) -> Option<Value> {
         let entry = entry.filter(|entry| M::IS_SELECTIVE && value::is_mate(entry.score))?;
         let plies = (value::mate_in(ply) - entry.score.abs()) as u32;
@@ -167,7 +162,6 @@ impl<M: Mode> Worker<'_, M> {
         Some(StaticEval { raw, corrected, estimate })
     }
 
-    #[inline(always)]
     fn corrected(&self, raw: Value, position: &Position, ply: usize) -> Value {
         let stalled = position.halfmoves().min(FIFTY_MOVE_PLIES) as Value;
         let correction = self.corrections.get(position, self.stack.previous_moves(ply));

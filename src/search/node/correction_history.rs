@@ -47,7 +47,6 @@ impl CorrectionHistory {
         ]
     }
 
-    #[inline(always)]
     pub fn prefetch(&self, position: &Position, previous: [PieceTo; 2]) {
         for entry in self.entries(position, previous) {
             prefetch(entry);

@@ -83,7 +83,6 @@ impl<M: Mode> Worker<'_, M> {
     }
 
     /// One-reply extension: a forced move does not widen the tree, so it costs no depth.
-    #[inline(always)]
     pub fn has_one_reply(&self, position: &Position, ply: usize) -> bool {
         M::IS_SELECTIVE
             && position.in_check()

@@ -50,13 +50,11 @@ pub struct Query {
 }
 
 impl Query {
-    #[inline(always)]
     pub fn new(ply: usize, depth: i32, window: Window) -> Self {
         Self { ply, depth, window, is_cut_node: false, excluded: None }
     }
 
     /// The query for a child. The window is still from the parent's side.
-    #[inline(always)]
     pub fn child(&self, depth: i32, window: Window, is_cut_node: bool) -> Self {
         Self { ply: self.ply + 1, depth, window: -window, is_cut_node, excluded: None }
     }

@@ -74,7 +74,6 @@ impl<M: Mode> Worker<'_, M> {
         loses_exchange.then_some(Rule::Exchange)
     }
 
-    #[inline(always)]
     fn skip_quiets(&mut self, picker: &mut MovePicker, rule: Rule) {
         picker.skip_quiets_but_checks();
         self.mode.trace(Event::SkipQuiets(rule));
@@ -82,13 +81,11 @@ impl<M: Mode> Worker<'_, M> {
 }
 
 /// Combinations are made of such checks, and an exchange on one square says little about them.
-#[inline(always)]
 fn is_forcing(position: &Position, mv: Move) -> bool {
     let checks = position.checks();
     checks.is_discovered(mv) || (checks.include(mv) && has_few_escapes(&position.after(mv)))
 }
 
-#[inline(always)]
 pub fn has_few_escapes(position: &Position) -> bool {
     position.in_check() && position.count_moves() as i32 <= forcing_check_escapes()
 }

@@ -57,24 +57,20 @@ impl SearchStack {
         line
     }
 
-    #[inline(always)]
     pub fn before(&self, ply: usize, plies: usize) -> &StackEntry {
         &self.entries[LOOK_BACK + ply - plies]
     }
 
     /// The two moves that led to `ply`, the latest first.
-    #[inline(always)]
     pub fn previous_moves(&self, ply: usize) -> [PieceTo; 2] {
         [self.before(ply, 1).piece_to, self.before(ply, 2).piece_to]
     }
 
-    #[inline(always)]
     pub fn quiet_context(&self, position: &Position, ply: usize) -> QuietContext {
         QuietContext { threats: position.layout().threats(), previous: self.previous_moves(ply) }
     }
 
     /// From the side to move's last turn, or from the one before if it was in check.
-    #[inline(always)]
     pub fn last_own_evaluation(&self, ply: usize) -> Option<Value> {
         let turns_ago = |turns: usize| self.before(ply, 2 * turns).evaluation;
         turns_ago(1).or(turns_ago(2))
@@ -97,7 +93,6 @@ impl SearchStack {
     }
 
     /// How many plies back a position may lie and still come again.
-    #[inline(always)]
     fn reach(&self, position: &Position, ply: usize) -> usize {
         (position.halfmoves() as usize).min(ROOT_KEY + ply - self[ply].repeatable_from)
     }
@@ -143,14 +138,12 @@ impl SearchStack {
 impl Index<usize> for SearchStack {
     type Output = StackEntry;
 
-    #[inline(always)]
     fn index(&self, ply: usize) -> &StackEntry {
         self.before(ply, 0)
     }
 }
 
 impl IndexMut<usize> for SearchStack {
-    #[inline(always)]
     fn index_mut(&mut self, ply: usize) -> &mut StackEntry {
         &mut self.entries[LOOK_BACK + ply]
     }

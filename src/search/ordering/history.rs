@@ -10,7 +10,6 @@ const FEWEST_STEPS: i32 = 4;
 const MOVE_SCORE_LIMIT: i32 = 8192;
 
 /// History gravity: the nearer a running score is to `limit`, the less a bonus moves it there.
-#[inline(always)]
 pub fn with_bonus(score: i16, bonus: i32, limit: i32) -> i16 {
     let bonus = bonus.clamp(-limit / FEWEST_STEPS, limit / FEWEST_STEPS);
     score + (bonus - i32::from(score) * bonus.abs() / limit) as i16
@@ -20,12 +19,10 @@ pub fn with_bonus(score: i16, bonus: i32, limit: i32) -> i16 {
 struct MoveScore(i16);
 
 impl MoveScore {
-    #[inline(always)]
     fn get(self) -> i32 {
         self.0.into()
     }
 
-    #[inline(always)]
     fn update(&mut self, bonus: i32) {
         self.0 = with_bonus(self.0, bonus, MOVE_SCORE_LIMIT);
     }
@@ -43,18 +40,15 @@ impl PieceTo {
     /// Stands for a null move, and for moves before the root.
     pub const NONE: Self = Self(0);
 
-    #[inline(always)]
     pub fn new(piece: Piece, to: Square) -> Self {
         Self((2 * piece.role as u16 + piece.color as u16) << 6 | to as u16)
     }
 
     /// Must be called before the move is made.
-    #[inline(always)]
     pub fn of(position: &Position, mv: Move) -> Self {
         Self::new(position.mover(mv), mv.to())
     }
 
-    #[inline(always)]
     pub fn index(self) -> usize {
         usize::from(self.0) % PIECE_TOS
     }
@@ -79,12 +73,10 @@ pub struct History {
     noisy: [[MoveScore; VICTIMS]; PIECE_TOS],
 }
 
-#[inline(always)]
 fn threat_index(threats: Bitboard, mv: Move) -> usize {
     2 * usize::from(threats.contains(mv.from())) + usize::from(threats.contains(mv.to()))
 }
 
-#[inline(always)]
 fn victim_index(position: &Position, mv: Move) -> usize {
     position.victim(mv).map_or(0, |role| role as usize)
 }
@@ -105,7 +97,6 @@ impl History {
         self.update_continuations(context.previous, PieceTo::of(position, mv), by);
     }
 
-    #[inline(always)]
     pub fn update_squares(&mut self, side: Color, threats: Bitboard, mv: Move, by: i32) {
         self.quiet[side as usize][threat_index(threats, mv)][mv.squares_index()].update(by);
     }
@@ -119,7 +110,6 @@ impl History {
         }
     }
 
-    #[inline(always)]
     pub fn noisy(&self, position: &Position, mv: Move) -> i32 {
         self.noisy[PieceTo::of(position, mv).index()][victim_index(position, mv)].get()
     }

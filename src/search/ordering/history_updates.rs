@@ -30,7 +30,6 @@ pub struct Failures {
 }
 
 impl Failures {
-    #[inline(always)]
     pub fn push(&mut self, mv: Move, is_noisy: bool) {
         // Moves too late to fit were expected to fail anyway.
         let _ = if is_noisy { self.noisy.try_push(mv) } else { self.quiet.try_push(mv) };

@@ -37,7 +37,6 @@ enum Quiets {
 struct Scored(i32);
 
 impl Scored {
-    #[inline(always)]
     fn new(mv: Move, score: i32) -> Self {
         Self(score << 16 | i32::from(mv.bits()))
     }
@@ -53,7 +52,6 @@ type ScoredList = ArrayVec<Scored, MAX_MOVES>;
 struct Scorer<'a, F>(&'a mut ScoredList, F);
 
 impl<F: Fn(Move) -> i32> MoveSink for Scorer<'_, F> {
-    #[inline(always)]
     fn push_move(&mut self, mv: Move) {
         self.0.push(Scored::new(mv, self.1(mv)));
     }
@@ -101,7 +99,6 @@ impl<'a> MovePicker<'a> {
     }
 
     /// Keeps only the noisy moves whose exchange wins at least `floor`.
-    #[inline(always)]
     pub fn restrict_to_exchanges(&mut self, floor: i32) {
         self.exchange_floor = Some(floor);
         self.quiets = Quiets::None;
@@ -228,14 +225,12 @@ impl<'a> MovePicker<'a> {
         }
     }
 
-    #[inline(always)]
     fn is_good(&self, mv: Move, history: &History) -> bool {
         let by_history = || -history.noisy(self.position, mv) / ordering_exchange_divisor();
         !mv.is_underpromotion()
             && self.position.exchange_reaches(mv, self.exchange_floor.unwrap_or_else(by_history))
     }
 
-    #[inline(always)]
     fn postpone(&mut self, bad: Scored) {
         let last = self.moves.len();
         self.moves.push(bad);
@@ -243,12 +238,10 @@ impl<'a> MovePicker<'a> {
         self.bad_count += 1;
     }
 
-    #[inline(always)]
     fn prefetch(&self, moves: impl IntoIterator<Item = Move>) {
         moves.into_iter().for_each(|mv| self.tt.prefetch(self.position.likely_key_after(mv)));
     }
 
-    #[inline(always)]
     fn take_quiet(&mut self) -> Option<Move> {
         let following = self.take_best().map(Scored::mv);
         self.prefetch(following);

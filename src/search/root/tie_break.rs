@@ -89,7 +89,6 @@ impl<M: Mode> Worker<'_, M> {
     }
 
     /// In the second search, material counts even in a draw, since it keeps chances.
-    #[inline(always)]
     pub fn practical_chances(&self, position: &Position) -> Value {
         if self.is_breaking_tie { chances_per_pawn() * material_lead(position) } else { 0 }
     }
