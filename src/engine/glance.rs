@@ -28,16 +28,12 @@ const LONG_DIAGONAL_FACTOR: f64 = 2.5;
 const QUEEN_FACTOR: f64 = 0.1;
 
 pub struct Glance {
-    blindness: f64,
+    pub blindness: f64,
     /// Decides which captures are overlooked: the same ones after every move.
-    seed: u64,
+    pub seed: u64,
 }
 
 impl Glance {
-    pub fn new(blindness: f64, seed: u64) -> Self {
-        Self { blindness, seed }
-    }
-
     pub fn judge(&self, position: &Position, mv: Move) -> Value {
         let after = position.after(mv);
         if after.is_checkmate() {
@@ -99,7 +95,7 @@ mod tests {
         let mv = position.read_uci(capture).unwrap();
         let judge = |blindness, seed: u64| {
             let seed = fastrand::Rng::with_seed(seed).u64(..);
-            Glance::new(blindness, seed).judge(&position, mv)
+            Glance { blindness, seed }.judge(&position, mv)
         };
         (0..1000).filter(|&seed| judge(1.0, seed) > judge(0.0, seed)).count()
     }

@@ -119,7 +119,7 @@ impl Search<'_> {
 
     fn move_at_a_glance(&mut self, level: Level) -> Move {
         let Engine { game, rng, .. } = self.engine;
-        let glance = Glance::new(level.blindness, rng.u64(..));
+        let glance = Glance { blindness: level.blindness, seed: rng.u64(..) };
         let moves = RootMoves::new(game, &self.root_moves);
         level.choose(moves.all().map(|mv| (mv, glance.judge(game.position(), mv))), rng)
     }

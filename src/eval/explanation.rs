@@ -37,7 +37,7 @@ impl fmt::Display for Explanation<'_> {
             }
         });
 
-        writeln!(f, "{}\n", Breakdown::of(position, Evaluation::Heuristic.scale(position)))?;
+        writeln!(f, "{}\n", Breakdown { position, scale: Evaluation::Heuristic.scale(position) })?;
         writeln!(f, "What each piece adds to the network's score for White:\n\n{worths}\n")?;
         writeln!(f, "This is {}.", self.network)?;
         writeln!(f, "Network: {:+} for White\n", scale.centipawns(whole))?;

@@ -43,7 +43,8 @@ impl Chess {
 
     /// The game that is played out before this position is judged.
     pub(crate) fn quiescent(&self) -> Option<Forcing> {
-        self.quiescence.then(|| Forcing::new(self.clone()))
+        let chess = || self.clone().with_quiescence(false);
+        self.quiescence.then(|| Forcing { chess: chess(), has_stopped: false })
     }
 
     fn is_drawn(&self) -> bool {
@@ -130,10 +131,6 @@ impl fmt::Display for Choice {
 impl Forcing {
     /// Ends the rare line in which the sides answer check with check for ever.
     pub const DEPTH: u32 = 64;
-
-    pub(super) fn new(chess: Chess) -> Self {
-        Self { chess: chess.with_quiescence(false), has_stopped: false }
-    }
 }
 
 impl Game for Forcing {
@@ -159,7 +156,7 @@ impl Game for Forcing {
     fn play(&self, choice: &Choice) -> Self {
         match choice {
             Choice::StandPat => Self { has_stopped: true, ..self.clone() },
-            Choice::Play(mv) => Self::new(self.chess.play(mv)),
+            Choice::Play(mv) => Self { chess: self.chess.play(mv), has_stopped: false },
         }
     }
 

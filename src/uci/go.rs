@@ -36,32 +36,27 @@ impl Go {
         let mut words = words.iter().copied().peekable();
         let mut is_listing_moves = false;
         while let Some(word) = words.next() {
-            let was_listing_moves = std::mem::take(&mut is_listing_moves);
             let mut fault = None;
-            if let Some(set) = setter(word) {
-                // A missing number must not swallow the next limit.
-                let value = words.next_if(|next| !is_keyword(next)).unwrap_or_default();
-                match value.parse::<i64>() {
-                    Ok(number) => set(&mut go, number.max(0) as u64),
-                    Err(_) => {
-                        fault = Some(InputError::Number { name: word.into(), value: value.into() })
-                    }
-                }
-            } else {
-                match word {
-                    "infinite" => go.is_infinite = true,
-                    "ponder" => go.is_ponder = true,
-                    "searchmoves" => is_listing_moves = true,
-                    _ => {
-                        is_listing_moves = was_listing_moves;
-                        if is_listing_moves && word.to_ascii_lowercase().parse::<UciMove>().is_ok()
-                        {
-                            go.root_moves.push(word.into());
-                        } else {
-                            fault = Some(InputError::UnknownLimit(word.into()));
+            is_listing_moves &= !is_keyword(word);
+            match word {
+                "infinite" => go.is_infinite = true,
+                "ponder" => go.is_ponder = true,
+                "searchmoves" => is_listing_moves = true,
+                _ if let Some(set) = setter(word) => {
+                    // A missing number must not swallow the next limit.
+                    let value = words.next_if(|next| !is_keyword(next)).unwrap_or_default();
+                    match value.parse::<i64>() {
+                        Ok(number) => set(&mut go, number.max(0) as u64),
+                        Err(_) => {
+                            fault =
+                                Some(InputError::Number { name: word.into(), value: value.into() })
                         }
                     }
                 }
+                _ if is_listing_moves && word.to_ascii_lowercase().parse::<UciMove>().is_ok() => {
+                    go.root_moves.push(word.into());
+                }
+                _ => fault = Some(InputError::UnknownLimit(word.into())),
             }
             go.fault = go.fault.take().or(fault);
         }

@@ -76,8 +76,8 @@ impl GameFiles {
             let mut counted = 0;
             while let Some(game) = reader.next_game().with_context(|| cannot_read(path))? {
                 visit(&game);
-                progress.advance(reader.offset() - counted);
-                counted = reader.offset();
+                progress.advance(reader.offset - counted);
+                counted = reader.offset;
             }
             if reader.torn_bytes() > 0 {
                 let message =

@@ -11,7 +11,7 @@ use clap::value_parser;
 use super::{read_moves, read_position};
 use crate::{
     app::{
-        files::{STANDARD_INPUT, for_each_entry, read_entry},
+        files::{STANDARD_INPUT, Unread, for_each_entry},
         progress::note,
     },
     chess::{Move, Position},
@@ -54,11 +54,6 @@ impl PositionArgs {
         self.play_on(read_words(&self.text())?)
     }
 
-    /// As [`Self::read`], in one of the file's games.
-    pub fn in_game(&self, game: &PgnGame) -> Result<(Position, Vec<Move>)> {
-        self.play_on(self.history(game)?)
-    }
-
     /// A name that is not found is still a file's if it has an extension, unless it reads as moves.
     pub fn file(&self) -> Option<&Path> {
         let is_misspelt = |word: &Path| word.extension().is_some() && !is_like_moves(&self.text());
@@ -96,10 +91,15 @@ impl PositionArgs {
             ));
         }
         let lacking = || format!("{name} has no game {wanted}: it holds {count}");
-        read_entry(path, found.with_context(lacking)?)
+        let (mut warnings, mut unread) = (Vec::new(), Unread::new("games"));
+        let game = found.with_context(lacking)?.read(&mut warnings);
+        let game = game.with_context(|| name.to_string())?;
+        warnings.into_iter().for_each(|warning| unread.warn(path, warning));
+        Ok(game)
     }
 
-    fn history(&self, game: &PgnGame) -> Result<(Position, Vec<Move>)> {
+    /// As [`Self::read`], in one of the file's games.
+    pub fn in_game(&self, game: &PgnGame) -> Result<(Position, Vec<Move>)> {
         let mut positions: Vec<Position> = game.positions().collect();
         if let Some(at) = &self.at {
             let [first, last] =
@@ -112,7 +112,8 @@ impl PositionArgs {
         }
         let plies = &game.main_line.plies[..positions.len() - 1];
         let start = plies.iter().rposition(|ply| ply.mv.is_none()).map_or(0, |null| null + 1);
-        Ok((positions.swap_remove(start), plies[start..].iter().filter_map(|ply| ply.mv).collect()))
+        let moves = plies[start..].iter().filter_map(|ply| ply.mv).collect();
+        self.play_on((positions.swap_remove(start), moves))
     }
 }
 

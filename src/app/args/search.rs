@@ -1,15 +1,11 @@
 //! The arguments of the subcommands that search.
 
-use std::{path::Path, time::Duration};
+use std::time::Duration;
 
 use anyhow::Result;
 use clap::value_parser;
 
-use crate::{
-    Engine, Handle, Limits,
-    app::client::{Client, ClientError},
-    search::MAX_DEPTH,
-};
+use crate::{Engine, Limits, search::MAX_DEPTH};
 
 #[derive(clap::Args)]
 pub struct LimitArgs {
@@ -67,10 +63,6 @@ pub struct ClientArgs {
 }
 
 impl ClientArgs {
-    pub fn start(&self, path: &Path, interrupt: Handle) -> Result<Client, ClientError> {
-        Client::start(path, self.patience(), interrupt)
-    }
-
     pub fn patience(&self) -> Duration {
         Duration::from_secs(self.timeout.into())
     }

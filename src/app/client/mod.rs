@@ -163,22 +163,15 @@ impl Client {
     }
 
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), ClientError> {
-        let refuse = |cause| Err(ClientError::Option(cause));
-        let Some(option) = self.option(name) else {
-            return refuse(format!("it has no option {}", excerpt(name)));
-        };
+        let unknown = || ClientError::Option(format!("it has no option {}", excerpt(name)));
+        let option = self.option(name).ok_or_else(unknown)?;
         let name = option.name.clone();
-        match option.spell(value).map(str::to_owned) {
-            Ok(value) => self.send(format!("setoption name {name} value {value}")),
-            Err(range) => {
-                return refuse(format!(
-                    "its option {name} must be {range}, and not {}",
-                    excerpt(value)
-                ));
-            }
-        }
+        let refusal =
+            |range| format!("its option {name} must be {range}, and not {}", excerpt(value));
+        let spelt = option.spell(value).map_err(refusal).map_err(ClientError::Option)?;
+        self.send(format!("setoption name {name} value {spelt}"));
         let Some(answer) = self.synchronise()? else { return Ok(()) };
-        refuse(format!("it answered its option {name} with {}", excerpt(&answer)))
+        Err(ClientError::Option(format!("it answered its option {name} with {}", excerpt(&answer))))
     }
 
     /// Also waits for the engine, which clears away whatever it printed after its last answer.

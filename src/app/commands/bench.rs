@@ -1,5 +1,3 @@
-//! `derakht bench`
-
 use std::io::Write;
 
 use anyhow::Result;

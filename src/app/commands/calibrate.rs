@@ -1,5 +1,3 @@
-//! `derakht calibrate`
-
 use std::{
     io::Write,
     path::{Path, PathBuf},

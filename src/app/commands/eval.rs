@@ -1,12 +1,10 @@
-//! `derakht eval`
-
 use std::{io::Write, path::PathBuf};
 
 use anyhow::Result;
 
 use crate::{
     app::args::{PositionArgs, load_network},
-    eval::{Explanation, nnue::Network},
+    eval::Explanation,
 };
 
 /// Show how the heuristic and the network judge a position
@@ -25,9 +23,6 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let (start, moves) = args.position.read()?;
     let position = &start.after_line(&moves);
-    let network = &match &args.eval_file {
-        Some(path) => load_network(path)?,
-        None => Network::embedded(),
-    };
+    let network = &load_network(args.eval_file.as_deref().unwrap_or("embedded".as_ref()))?;
     Ok(writeln!(out, "{}", Explanation { position, network })?)
 }

@@ -1,5 +1,3 @@
-//! `derakht import`
-
 use std::{collections::BTreeMap, io::Write, ops::ControlFlow::Continue, path::PathBuf};
 
 use anyhow::{Result, ensure};

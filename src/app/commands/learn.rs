@@ -1,5 +1,3 @@
-//! `derakht learn`
-
 use std::{io::Write, path::PathBuf, time::Duration};
 
 use anyhow::Result;

@@ -1,5 +1,3 @@
-//! `derakht perft`
-
 use std::{
     io::Write,
     path::{Path, PathBuf},
@@ -12,6 +10,7 @@ use indicatif::HumanCount;
 use crate::{
     app::{
         args::{ClientArgs, ThreadArgs, read_moves, read_position},
+        client::Client,
         files::{Unread, read_suite},
         perft::{
             Counter, Statistics, Table,
@@ -138,7 +137,8 @@ fn compare(
         args.depth.filter(|&depth| depth > 0).context("--against needs a depth of at least 1")?;
     let interrupt = stop_on_interrupt()?;
     let failed = || format!("cannot compare with {}", engine.display());
-    let client = &mut args.client.start(engine, interrupt).with_context(failed)?;
+    let client =
+        &mut Client::start(engine, args.client.patience(), interrupt).with_context(failed)?;
     let mut comparison = Comparison { client, counter, start };
     // The shallowest difference is the easiest to understand.
     for depth in 1..=last_depth {

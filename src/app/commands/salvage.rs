@@ -1,5 +1,3 @@
-//! `derakht salvage`
-
 use std::{fs::File, io::Write, path::PathBuf};
 
 use anyhow::{Context, Result, ensure};

@@ -1,5 +1,3 @@
-//! `derakht selfplay`
-
 use std::{io::Write, path::PathBuf, time::Instant};
 
 use anyhow::Result;

@@ -1,5 +1,3 @@
-//! `derakht spsa`
-
 use std::io::Write;
 
 use anyhow::Result;

@@ -1,5 +1,3 @@
-//! `derakht train`
-
 use std::{
     io::Write,
     path::{Path, PathBuf},

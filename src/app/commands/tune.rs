@@ -1,5 +1,3 @@
-//! `derakht tune`
-
 use std::{io::Write, path::PathBuf};
 
 use anyhow::{Result, ensure};
@@ -7,7 +5,7 @@ use anyhow::{Result, ensure};
 use crate::app::{
     args::{ForceArgs, GameFiles, ThreadArgs},
     progress::{Progress, note},
-    training::texel::{Samples, TexelTuner, loss_of_weights},
+    training::texel::{Samples, TexelTuner, loss_of_weights, to_source},
 };
 
 /// Fit the heuristic's weights to games, and write them as Rust source
@@ -50,7 +48,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
             "Fitted {count} positions: the loss went from {before:.6} to {:.6}.",
             tuner.loss()
         ));
-        tuner.to_source()
+        to_source(&tuner.weights)
     });
     match file {
         Some(file) => file.replace(source.as_bytes()),

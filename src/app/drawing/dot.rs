@@ -9,8 +9,7 @@ use super::{
 
 impl Picture {
     pub fn to_dot(&self) -> String {
-        let caption =
-            quoted([vec![self.title.clone()], self.captions(), self.summary.lines()].concat());
+        let caption = quoted([vec![self.title.clone()], self.footer()].concat());
         let mut lines = vec![
             format!("graph [label={caption}, labelloc=t, fontname=Helvetica, ordering=out];"),
             "node [shape=box, style=\"rounded,filled\", fontname=Courier];".to_owned(),

@@ -1,9 +1,8 @@
 //! The tree as a page that steps through the search. `pages/tree.js` does the stepping.
 
-use serde::{Serialize, Serializer};
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::{Board, Picture, engine::Group, picture::Node, tree::Tree};
+use super::{Picture, engine::Group, picture::Node, tree::Tree};
 use crate::formats::html;
 
 const MOST_BYTES: usize = 4_900_000;
@@ -39,16 +38,5 @@ impl Picture {
         let data = Data { title, captions: self.captions(), summary: self.summary.groups(), root };
         let script = include_str!("../../../web/pages/tree.js");
         html::start("Game tree", style, body) + &html::data(&data) + &html::end(script)
-    }
-}
-
-impl Serialize for Board {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let value = match self {
-            Self::None => Value::Null,
-            Self::Marks(rows) => json!(rows),
-            Self::Chess(position) => html::board(position),
-        };
-        value.serialize(serializer)
     }
 }

@@ -115,15 +115,11 @@ impl Recorder {
         else {
             return;
         };
-        let facts = if tree.node.player == MAX {
-            format!(
-                "{mover} can get {alpha} or more here, but {other} can keep to {beta} elsewhere"
-            )
-        } else {
-            format!(
-                "{mover} can keep to {beta} or less here, but {other} can get {alpha} elsewhere"
-            )
+        let (own, others) = match tree.node.player {
+            MAX => (format!("get {alpha} or more"), format!("keep to {beta}")),
+            _ => (format!("keep to {beta} or less"), format!("get {alpha}")),
         };
+        let facts = format!("{mover} can {own} here, but {other} can {others} elsewhere");
         let reason = Reason {
             name: format!("α {alpha} ≥ β {beta}"),
             sentence: format!(

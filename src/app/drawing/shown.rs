@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use serde::{Serialize, Serializer};
 use shakmaty::{File, Piece, Rank, Square};
 
 use crate::{
@@ -68,13 +69,18 @@ impl<G: Shown> Shown for Ordered<G> {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize)]
+#[serde(untagged)]
 pub enum Board {
     #[default]
     None,
     /// Rows from the top, with `.` for an empty cell.
     Marks(Vec<String>),
-    Chess(Box<Position>),
+    Chess(#[serde(serialize_with = "for_page")] Box<Position>),
+}
+
+fn for_page<S: Serializer>(position: &Position, serializer: S) -> Result<S::Ok, S::Error> {
+    crate::formats::html::board(position).serialize(serializer)
 }
 
 impl Board {

@@ -46,7 +46,7 @@ impl Picture {
         }
     }
 
-    fn footer(&self) -> Vec<String> {
+    pub(super) fn footer(&self) -> Vec<String> {
         [self.captions(), self.summary.lines()].concat()
     }
 
@@ -78,7 +78,7 @@ impl Picture {
         }
         document.append(left(bold(text(&self.title, (MARGIN, 34.0), 18.0, INK))));
         document.append(left(bold(text("━━ best line", (MARGIN, 58.0), 13.0, BEST))));
-        if self.root.nodes().any(|node| !node.cuts.is_empty()) {
+        if self.root.nodes().iter().any(|node| !node.cuts.is_empty()) {
             let legend = "╍╍ moves cut off, and why.  ≤ and ≥ mark bounds.";
             document.append(left(text(legend, (MARGIN + 120.0, 58.0), 13.0, CUT)));
         }
@@ -107,7 +107,8 @@ fn box_width(lines: &[String]) -> f32 {
 impl Canvas {
     fn new(root: &Tree<Node>) -> Self {
         let lines = |node: &Node| words(node).len().max(cut_words(node).len());
-        let for_words = SMALL_LINE * root.nodes().map(lines).max().unwrap_or(0) as f32 + 8.0;
+        let for_words =
+            SMALL_LINE * root.nodes().into_iter().map(lines).max().unwrap_or(0) as f32 + 8.0;
         let side = match &root.node.board {
             _ if !words(&root.node).is_empty() => for_words,
             Board::Marks(rows) => 18.0 * rows.len() as f32,

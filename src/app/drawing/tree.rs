@@ -38,13 +38,8 @@ impl<T> Tree<T> {
     }
 
     /// From the root down.
-    pub fn nodes(&self) -> impl Iterator<Item = &T> {
-        let mut waiting = vec![self];
-        std::iter::from_fn(move || {
-            let tree = waiting.pop()?;
-            waiting.extend(&tree.children);
-            Some(&tree.node)
-        })
+    pub fn nodes(&self) -> Vec<&T> {
+        [&self.node].into_iter().chain(self.children.iter().flat_map(Self::nodes)).collect()
     }
 
     pub fn keep_levels(&mut self, levels: usize) {

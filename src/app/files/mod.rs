@@ -14,7 +14,7 @@ pub use claim::claim;
 pub use growing::GrowingFile;
 pub use open::{ReadError, STANDARD_INPUT};
 pub use output::{Loss, Output, always_a_loss, loss_unless, name_aside, refuse_name_of_text};
-pub use unread::{Unread, read_entry};
+pub use unread::Unread;
 
 use std::{io, ops::ControlFlow, path::Path};
 

@@ -4,10 +4,7 @@ use std::{fmt::Display, path::Path};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::{
-    app::progress::note,
-    formats::{Entry, LineError, pgn::PgnGame},
-};
+use crate::{app::progress::note, formats::LineError};
 
 const MOST_SHOWN: usize = 10;
 
@@ -60,12 +57,4 @@ impl Unread {
         ensure!(self.count == 0, "{} of the {} could not be read", self.count, self.parts);
         Ok(())
     }
-}
-
-/// Reads the one entry that a command needs, and shows its warnings.
-pub fn read_entry(path: &Path, entry: Entry) -> Result<PgnGame> {
-    let (mut warnings, mut unread) = (Vec::new(), Unread::new("games"));
-    let game = entry.read(&mut warnings).with_context(|| path.display().to_string())?;
-    warnings.into_iter().for_each(|warning| unread.warn(path, warning));
-    Ok(game)
 }

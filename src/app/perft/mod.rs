@@ -31,17 +31,15 @@ impl Counter<'_> {
 
     /// `None` on overflow.
     pub fn leaves(self, position: &Position, depth: u32) -> Option<u64> {
-        match (depth, self.table) {
-            (..2, _) => perft::leaves(position, depth),
-            (_, None) => self.expand(position, depth),
-            (_, Some(table)) => {
-                table.get_or_count(position, depth, || self.expand(position, depth))
-            }
+        let expand = || self.expand(position, depth);
+        match self.table {
+            Some(table) if depth >= 2 => table.get_or_count(position, depth, expand),
+            _ => expand(),
         }
     }
 
     fn expand(self, position: &Position, depth: u32) -> Option<u64> {
-        if depth == 2 {
+        if depth <= 2 {
             return perft::leaves(position, depth);
         }
         let below = |&mv: &Move| self.leaves(&position.after(mv), depth - 1);

@@ -41,12 +41,8 @@ impl<'a> Attempt<'a> {
         Ok(Self { problem, mv, iterations })
     }
 
-    pub fn last(&self) -> Option<&Iteration> {
-        self.iterations.last()
-    }
-
     pub fn is_solved(&self) -> bool {
-        let score = self.last().and_then(|last| last.score);
+        let score = self.iterations.last().and_then(|last| last.score);
         self.mv.is_some_and(|mv| self.problem.is_solved_by(mv, score))
     }
 
@@ -56,16 +52,17 @@ impl<'a> Attempt<'a> {
             |iteration: &&Iteration| self.problem.is_solved_by(iteration.mv, iteration.score);
         let earliest = self.iterations.iter().rev().take_while(is_right).last();
         // An engine may change its mind after its last report.
-        earliest.or(self.last()).filter(|_| self.is_solved())
+        earliest.or(self.iterations.last()).filter(|_| self.is_solved())
     }
 
     pub fn points(&self) -> u32 {
-        self.mv.map_or(0, |mv| self.problem.points_for(mv))
+        let scored = self.problem.points.iter().find(|&&(mv, _)| Some(mv) == self.mv);
+        scored.map_or(0, |&(_, points)| points)
     }
 
     /// The logarithm of how much the node count grew, and over how many plies.
     fn growth(&self, depth_limit: Option<u32>) -> Option<(f64, u32)> {
-        let deepest = self.last()?.depth;
+        let deepest = self.iterations.last()?.depth;
         // Unless the depth limit ended it, the last iteration was probably cut short.
         let is_whole = |depth| depth < deepest || Some(depth) == depth_limit;
         let mut nodes_by_depth = BTreeMap::new();
@@ -108,7 +105,7 @@ impl Summary {
         let growths = attempts.iter().filter_map(|attempt| attempt.growth(depth_limit));
         let (growth, plies) =
             growths.fold((0.0, 0.0), |sum, one| (sum.0 + one.0, sum.1 + f64::from(one.1)));
-        let lasts = || attempts.iter().filter_map(Attempt::last);
+        let lasts = || attempts.iter().filter_map(|attempt| attempt.iterations.last());
         Self {
             solved: attempts.iter().filter(|attempt| attempt.is_solved()).count(),
             total: attempts.len(),

@@ -88,10 +88,6 @@ impl Problem {
             && self.mate.is_none_or(reaches)
     }
 
-    pub fn points_for(&self, mv: Move) -> u32 {
-        self.points.iter().find(|(scored, _)| *scored == mv).map_or(0, |&(_, points)| points)
-    }
-
     pub fn most_points(&self) -> u32 {
         self.points.iter().map(|&(_, points)| points).max().unwrap_or(0)
     }

@@ -47,7 +47,7 @@ impl SelfPlay<'_> {
         advance: impl Fn(u64) + Sync,
     ) -> Result<()> {
         // With the file's length mixed in, a run that goes on with the same seed plays new games.
-        let seed = rng_for(self.seed, writer.length()).u64(..);
+        let seed = rng_for(self.seed, writer.length).u64(..);
         let shared = Mutex::new(&mut *writer);
         let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
         let played = on_all_threads(pool, handle, |tickets| {
@@ -66,7 +66,7 @@ impl SelfPlay<'_> {
 }
 
 pub struct SelfPlayer {
-    engine: Engine,
+    pub engine: Engine,
     limits: Limits,
 }
 
@@ -86,17 +86,13 @@ impl SelfPlayer {
 
     /// Plays the one game that `rng` determines. Gives it up if `handle` says stop.
     fn play(&mut self, openings: &Openings, rng: &mut Rng, handle: &Handle) -> Option<ScoredGame> {
-        self.forget();
+        self.engine.new_game();
         let start = self.fair_opening(openings, rng, handle)?;
         let adjudication = match rng.f32() < PLAYED_OUT_SHARE {
             true => Adjudication::Draws,
             false => Adjudication::WinsAndDraws,
         };
         play_game(start, adjudication, |game| self.think(game.clone(), handle))
-    }
-
-    pub fn forget(&mut self) {
-        self.engine.new_game();
     }
 
     /// An opening in which neither side is already winning. `None` if `handle` says stop.

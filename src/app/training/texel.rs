@@ -46,11 +46,9 @@ impl Sample {
     }
 }
 
-struct Counts([i16; WEIGHT_COUNT]);
-
-impl Tally for Counts {
+impl Tally for [i16; WEIGHT_COUNT] {
     fn add(&mut self, side: Color, term: Term, index: usize, count: usize) {
-        self.0[term.offset() + index] += side.fold_wb(1, -1) * count as i16;
+        self[term.offset() + index] += side.fold_wb(1, -1) * count as i16;
     }
 }
 
@@ -66,13 +64,13 @@ impl Samples {
             if heuristic::mop_up_side(board).is_some() || value == 0 {
                 return;
             }
-            let mut counts = Counts([0; WEIGHT_COUNT]);
+            let mut counts = [0; WEIGHT_COUNT];
             heuristic::tally(position, &mut counts);
             let leader = if value > 0 { position.turn() } else { !position.turn() };
             let winnable = heuristic::winnable_share(position, leader) as f32 / FULL_SCALE as f32;
             let opening = heuristic::phase(board) as f32 / OPENING_PHASE as f32;
             self.0.push(Sample {
-                counts: (0..).zip(counts.0).filter(|&(_, count)| count != 0).collect(),
+                counts: (0..).zip(counts).filter(|&(_, count)| count != 0).collect(),
                 shares: [winnable * opening, winnable * (1.0 - opening)],
                 score: for_white as f32,
                 result: f32::from(game.half_points()) / 2.0,
@@ -93,7 +91,7 @@ pub struct TexelTuner {
     samples: Samples,
     /// The evaluation that gives odds of e to one.
     scale: f32,
-    weights: Vec<[f32; 2]>,
+    pub weights: Vec<[f32; 2]>,
     moments: Vec<Moments>,
     steps: u64,
     rng: fastrand::Rng,
@@ -153,11 +151,6 @@ impl TexelTuner {
         }
         gradient
     }
-
-    /// The weights as the text of `src/eval/heuristic/weights.rs`.
-    pub fn to_source(&self) -> String {
-        to_source(&self.weights)
-    }
 }
 
 pub fn loss_of_weights(path: &Path) -> io::Result<Option<String>> {
@@ -165,7 +158,8 @@ pub fn loss_of_weights(path: &Path) -> io::Result<Option<String>> {
     loss_of_source(path, &sample, "the heuristic's weights as `tune` writes them")
 }
 
-fn to_source(weights: &[[f32; 2]]) -> String {
+/// The weights as the text of `src/eval/heuristic/weights.rs`.
+pub fn to_source(weights: &[[f32; 2]]) -> String {
     let mut source = String::from(
         "//! The heuristic's weights for middlegame and endgame, as `derakht tune` wrote them.\n\n\
              use super::{Phased as P, WEIGHT_COUNT};\n\n\
@@ -229,6 +223,6 @@ mod tests {
     #[test]
     fn untouched_weights_are_written_as_the_file_that_they_came_from() {
         let compiled = include_str!("../../eval/heuristic/weights.rs").replace('\r', "");
-        assert_eq!(TexelTuner::new(samples(|_| 0)).to_source(), compiled);
+        assert_eq!(to_source(&TexelTuner::new(samples(|_| 0)).weights), compiled);
     }
 }

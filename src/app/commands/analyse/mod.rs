@@ -1,5 +1,3 @@
-//! `derakht analyse`
-
 mod all;
 mod report;
 
@@ -22,7 +20,7 @@ use crate::{
     chess::{self, Diagram, Game, Position},
     search::MAX_LINES,
 };
-use report::{View, name};
+use report::{View, loss, name};
 
 /// Analyse a position, with a row for each depth
 #[derive(clap::Args)]
@@ -205,7 +203,8 @@ impl Analysis {
         });
         view.add_chances(&mut analysis, best);
         if let Some(tried) = &report.tried {
-            analysis["tried"] = view.tried_json(tried, best);
+            analysis["tried"] = view.move_json(tried);
+            analysis["tried"]["loss"] = json!(loss(tried, best));
         }
         if self.is_threat {
             analysis["threat"] = view.move_json(best);

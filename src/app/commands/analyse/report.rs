@@ -20,7 +20,7 @@ pub fn name(side: Color) -> &'static str {
 }
 
 /// In centipawns. Beside a mate it has no size.
-fn loss(tried: &Line, best: &Line) -> Option<i32> {
+pub fn loss(tried: &Line, best: &Line) -> Option<i32> {
     match (tried.score, best.score) {
         (Score::Centipawns(tried), Score::Centipawns(best)) => Some(best - tried),
         (tried, best) => (tried == best).then_some(0),
@@ -118,12 +118,6 @@ impl View {
             "line_san": line.san(),
         });
         self.add_chances(&mut object, line);
-        object
-    }
-
-    pub fn tried_json(self, tried: &Line, best: &Line) -> Value {
-        let mut object = self.move_json(tried);
-        object["loss"] = json!(loss(tried, best));
         object
     }
 }

@@ -1,5 +1,3 @@
-//! `derakht complexity`
-
 mod size;
 
 use std::io::Write;

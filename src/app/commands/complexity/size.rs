@@ -148,7 +148,6 @@ mod tests {
             shortest: Some((5, 1440)),
         };
         assert_eq!((census.games(), &census), (255_168, &known));
-        assert!(census.games() < (1..=9).product());
     }
 
     #[test]

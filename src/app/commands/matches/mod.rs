@@ -2,14 +2,14 @@
 
 mod player;
 
-use std::{ffi::OsString, io::Write, path::PathBuf, time::Duration};
+use std::{ffi::OsString, io::Write, path::PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::value_parser;
 use serde_json::{Value, json};
 
 use crate::{
-    Handle, Limits,
+    Handle,
     app::{
         args::{ClientArgs, ForceArgs, ThreadArgs, open_for_appending, refuse_one_file},
         files::{GrowingFile, always_a_loss},
@@ -22,7 +22,6 @@ use crate::{
     },
     text::excerpt,
 };
-use player::Terms;
 
 const DEFAULT_GAMES: u64 = 1000;
 const DEFAULT_SPRT: Sprt = Sprt { elo0: 0.0, elo1: 10.0 };
@@ -119,15 +118,8 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
 
 impl Args {
     fn contestants(&self, handle: &Handle) -> Result<[Contestant; 2]> {
-        let time = self.movetime.map(|milliseconds| Duration::from_millis(milliseconds.into()));
-        let terms = Terms {
-            limits: Limits { nodes: self.nodes, time, ..Limits::new() },
-            patience: self.client.patience(),
-            has_openings: self.openings.is_some(),
-            handle,
-        };
         let read = |text: &OsString| {
-            player::read(text, &terms).with_context(|| {
+            player::read(text, self, handle).with_context(|| {
                 format!("cannot use the player {}", excerpt(&text.to_string_lossy()))
             })
         };

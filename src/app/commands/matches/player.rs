@@ -4,6 +4,7 @@ use std::{ffi::OsStr, io::ErrorKind::NotFound, path::Path, time::Duration};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::Args;
 use crate::{
     Handle, Limits,
     app::{
@@ -20,16 +21,8 @@ use crate::{
 const DEFAULT_NODES: u64 = 10_000;
 const LEVEL: &str = "UCI_LimitStrength";
 
-/// What the flags of the match say about every player.
-pub struct Terms<'a> {
-    pub limits: Limits,
-    pub patience: Duration,
-    pub has_openings: bool,
-    pub handle: &'a Handle,
-}
-
 /// Also starts the player once, so that a refused value comes to light before anything is written.
-pub fn read(text: &OsStr, terms: &Terms) -> Result<Contestant> {
+pub fn read(text: &OsStr, args: &Args, handle: &Handle) -> Result<Contestant> {
     let mut player = Contestant::of(Evaluation::default(), Limits::new());
     let (mut source, mut settings) = (None, Vec::new());
     // A file's own name may have commas and equals signs.
@@ -51,21 +44,21 @@ pub fn read(text: &OsStr, terms: &Terms) -> Result<Contestant> {
         }
     }
     if let Some(source) = source {
-        player.brain = read_brain(source, terms.patience)?;
+        player.brain = read_brain(source, args.client.patience())?;
     }
     for (name, _) in &player.options {
         // A tuning build's parameters are not among these: they hold for a whole process.
         let is_known = OPTIONS.iter().any(|(known, _)| known.eq_ignore_ascii_case(name));
         let is_own = matches!(player.brain, Brain::Own(_));
         ensure!(is_known || !is_own, "there is no option {} for one player", excerpt(name));
-        if let Some(reason) = idleness(&player, name, source.is_some(), terms) {
+        if let Some(reason) = idleness(&player, name, source.is_some(), args) {
             bail!("{name} would have no effect, since {reason}");
         }
     }
-    choose_limits(&mut player, terms.limits);
+    choose_limits(&mut player, args);
 
     let source = source.map(|path| path.display().to_string());
-    let name = match (player.start(terms.handle), &player.brain) {
+    let name = match (player.start(handle), &player.brain) {
         (Ok(Player::Program(client)), _) => client.name.clone().or(source),
         (Ok(Player::Own(_)), _) => source.map(|source| format!("Derakht {source}")),
         (Err(error), Brain::Program { .. }) => {
@@ -119,7 +112,7 @@ fn read_brain(path: &Path, patience: Duration) -> Result<Brain> {
 }
 
 /// Why one of the player's options would change nothing, though the engine accepts it.
-fn idleness(player: &Contestant, name: &str, has_source: bool, terms: &Terms) -> Option<String> {
+fn idleness(player: &Contestant, name: &str, has_source: bool, args: &Args) -> Option<String> {
     let is = |names: &[&str]| names.iter().any(|other| other.eq_ignore_ascii_case(name));
     let lacks = |other| player.option(other).is_none();
     if let Some((_, switch)) =
@@ -144,7 +137,7 @@ fn idleness(player: &Contestant, name: &str, has_source: bool, terms: &Terms) ->
             Some("the player would have two evaluations")
         }
         _ if is(&["OwnBook"]) && lacks("BookFile") => Some("there is no BookFile"),
-        _ if is(&["BookFile"]) && !terms.has_openings => {
+        _ if is(&["BookFile"]) && args.openings.is_none() => {
             Some("no book covers random openings: give --openings")
         }
         _ if is(&["SyzygyProbeLimit"]) && lacks("SyzygyPath") => Some("there is no SyzygyPath"),
@@ -159,7 +152,9 @@ fn idleness(player: &Contestant, name: &str, has_source: bool, terms: &Terms) ->
 }
 
 /// A player's own limits take the place of the match's. The default would cut a strong level short.
-fn choose_limits(player: &mut Contestant, of_match: Limits) {
+fn choose_limits(player: &mut Contestant, args: &Args) {
+    let time = args.movetime.map(|milliseconds| Duration::from_millis(milliseconds.into()));
+    let of_match = Limits { nodes: args.nodes, time, ..Limits::new() };
     let is_own_level = player.has_on(LEVEL) && matches!(player.brain, Brain::Own(_));
     let default = if is_own_level { Limits::new() } else { Limits::new().nodes(DEFAULT_NODES) };
     let given = [player.limits, of_match].into_iter().find(|&limits| limits != Limits::new());

@@ -1,5 +1,3 @@
-//! `derakht review`
-
 mod choice;
 mod report;
 
@@ -19,7 +17,7 @@ use crate::{
     Engine, Handle, Limits, Report,
     app::{
         args::{ForceArgs, LimitArgs, OptionArgs, PgnFiles, ThreadArgs, refuse_one_file},
-        files::{Loss, Output, STANDARD_INPUT, always_a_loss, for_each_entry, loss_unless, seal},
+        files::{STANDARD_INPUT, always_a_loss, for_each_entry, loss_unless, seal},
         progress::{Progress, note},
         signals::stop_then_exit_on_interrupt,
     },
@@ -27,8 +25,7 @@ use crate::{
     review::Probe,
 };
 use choice::GameChoice;
-use report::Results;
-use report::{Printer, Source};
+use report::{Results, Source};
 
 const DEFAULT_NODES: u64 = 100_000;
 /// The transposition table is cleared for each search, so it should be no larger than the deep ones can use.
@@ -69,10 +66,11 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let mut files = PgnFiles::new(&args.files)?;
     let handle = stop_then_exit_on_interrupt(|| ())?;
-    let notes = args.output(&args.out, always_a_loss)?;
-    let page = args.output(&args.html, loss_of_page)?;
+    let output = |path, loss: fn(&Path) -> _| args.force.output(path, &args.files, loss);
+    let notes = args.out.as_deref().map(|path| output(path, always_a_loss)).transpose()?;
+    let page = args.html.as_deref().map(|path| output(path, loss_of_page)).transpose()?;
     refuse_one_file(("--out", &args.out), ("--html", &args.html))?;
-    let mut results = Results::begin(Printer::new(out, args.json), notes, page)?;
+    let mut results = Results::begin(out, args.json, notes, page)?;
     let reviewed = review_all(args, &handle, &mut files, &mut results);
     let count = results.count;
     reviewed.and(results.finish(files.unread.count)).and(files.check())?;
@@ -84,14 +82,6 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
 }
 
 impl Args {
-    fn output(
-        &self,
-        path: &Option<PathBuf>,
-        loss: impl Loss + 'static,
-    ) -> Result<Option<Output<'static>>> {
-        path.as_deref().map(|path| self.force.output(path, &self.files, loss)).transpose()
-    }
-
     /// A pipe does not say which file it comes from. So if there is one, an output that holds the
     /// `first` game to be reviewed is taken for an input.
     fn refuse_piped_input_as_output(&self, first: &PgnGame) -> Result<()> {

@@ -25,37 +25,6 @@ pub struct Source<'a> {
     pub number: u64,
 }
 
-pub struct Printer<'a> {
-    out: &'a mut dyn Write,
-    is_json: bool,
-    is_first: bool,
-}
-
-impl<'a> Printer<'a> {
-    pub fn new(out: &'a mut dyn Write, is_json: bool) -> Self {
-        Self { out, is_json, is_first: true }
-    }
-
-    pub fn print(&mut self, source: Source, review: &Review) -> io::Result<()> {
-        let is_first = std::mem::take(&mut self.is_first);
-        if self.is_json {
-            let before = if is_first { "{\"games\": [\n" } else { ",\n" };
-            return write!(
-                self.out,
-                "{before}{}",
-                escaped_json(&game_json(source, review).to_string())
-            );
-        }
-        writeln!(self.out, "{}", if is_first { "Scores are in pawns, for White.\n" } else { "" })?;
-        write_tables(self.out, source, review)
-    }
-
-    pub fn finish(self, unread: usize) -> io::Result<()> {
-        let before = if self.is_first { "{\"games\": [" } else { "\n" };
-        if self.is_json { writeln!(self.out, "{before}], \"unread\": {unread}}}") } else { Ok(()) }
-    }
-}
-
 fn write_tables(out: &mut dyn Write, source: Source, review: &Review) -> io::Result<()> {
     let [white, black] = SIDES.map(|color| printable(review.player(color)));
     let occasion = Some(printable(&review.occasion())).filter(|text| !text.is_empty());
@@ -163,7 +132,8 @@ fn rounded(number: f64) -> f64 {
 }
 
 pub struct Results<'a> {
-    printer: Printer<'a>,
+    out: &'a mut dyn Write,
+    is_json: bool,
     /// The first failure to print. The files are still wanted when the terminal has gone.
     printed: io::Result<()>,
     notes: Option<GrowingFile>,
@@ -173,13 +143,14 @@ pub struct Results<'a> {
 
 impl<'a> Results<'a> {
     pub fn begin(
-        printer: Printer<'a>,
+        out: &'a mut dyn Write,
+        is_json: bool,
         notes: Option<Output<'static>>,
         page: Option<Output<'static>>,
     ) -> Result<Self> {
         let notes = notes.map(|notes| GrowingFile::new(notes, String::new())).transpose()?;
         let page = page.map(|page| GrowingFile::new(page, review::page_end())).transpose()?;
-        Ok(Self { printer, printed: Ok(()), notes, page, count: 0 })
+        Ok(Self { out, is_json, printed: Ok(()), notes, page, count: 0 })
     }
 
     pub fn add(&mut self, source: Source, review: &Review, bottom: Color) -> Result<()> {
@@ -190,17 +161,32 @@ impl<'a> Results<'a> {
         });
         self.count += 1;
         if self.notes.is_none() && self.page.is_none() {
-            self.printer.print(source, review)?;
+            self.print(source, review)?;
         } else if self.printed.is_ok() {
-            self.printed = self.printer.print(source, review);
+            self.printed = self.print(source, review);
         }
         noted.into_iter().chain(shown).collect()
+    }
+
+    /// Prints the review that was counted last.
+    fn print(&mut self, source: Source, review: &Review) -> io::Result<()> {
+        let is_first = self.count == 1;
+        if self.is_json {
+            let game = escaped_json(&game_json(source, review).to_string());
+            return write!(self.out, "{}{game}", if is_first { "{\"games\": [\n" } else { ",\n" });
+        }
+        writeln!(self.out, "{}", if is_first { "Scores are in pawns, for White.\n" } else { "" })?;
+        write_tables(self.out, source, review)
     }
 
     pub fn finish(self, unread: usize) -> Result<()> {
         let noted = self.notes.map(GrowingFile::finish);
         let shown = self.page.map(GrowingFile::finish_with_seal);
-        let printed = self.printed.and_then(|()| self.printer.finish(unread));
+        let before = if self.count == 0 { "{\"games\": [" } else { "\n" };
+        let printed = match self.printed {
+            Ok(()) if self.is_json => writeln!(self.out, "{before}], \"unread\": {unread}}}"),
+            printed => printed,
+        };
         noted.into_iter().chain(shown).collect::<Result<()>>()?;
         match printed {
             Err(error) if error.kind() == BrokenPipe => Ok(()),

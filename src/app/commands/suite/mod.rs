@@ -1,5 +1,3 @@
-//! `derakht suite`
-
 mod report;
 
 use std::{io::Write, path::PathBuf, time::Duration};
@@ -10,6 +8,7 @@ use crate::{
     Engine, Handle, Limits,
     app::{
         args::{ClientArgs, LimitArgs, OptionArgs, ThreadArgs},
+        client::Client,
         files::{Unread, read_suite},
         parallel::in_order,
         player::Player,
@@ -54,14 +53,14 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     }
     let unread = Unread::of_suite(&args.file, &mut errors, problems.len())?;
     let limits = args.limits.or(Limits::new().time(Duration::from_secs(1)));
-    let table = report::Table::new(&problems);
+    let width = report::id_width(&problems);
 
     let progress = Progress::new(problems.len() as u64, "positions");
     let mut attempts = Vec::new();
     let solved = solve_all(args, &problems, limits, |attempt| {
         progress.advance(1);
         if !args.json {
-            progress.suspend(|| table.write_row(out, &attempt, attempts.is_empty()))?;
+            progress.suspend(|| report::write_row(out, &attempt, width, attempts.is_empty()))?;
         }
         attempts.push(attempt);
         Ok(())
@@ -110,7 +109,7 @@ fn start_player(args: &Args, handle: &Handle) -> Result<Player> {
         return Ok(Player::Own(Box::new(args.options.apply_to(Engine::new()?)?)));
     };
     let start = || {
-        let mut client = args.client.start(path, handle.clone())?;
+        let mut client = Client::start(path, args.client.patience(), handle.clone())?;
         args.options.options.iter().try_for_each(|(name, value)| client.set_option(name, value))?;
         anyhow::Ok(Player::Program(Box::new(client)))
     };

@@ -11,46 +11,36 @@ use crate::{
     text::printable,
 };
 
-pub struct Table {
-    id_width: usize,
+pub fn id_width(problems: &[Problem]) -> usize {
+    let widths = problems.iter().map(|problem| printable(&problem.id).chars().count());
+    widths.max().unwrap_or(0).clamp("position".len(), 60)
 }
 
-impl Table {
-    pub fn new(problems: &[Problem]) -> Self {
-        let widths = problems.iter().map(|problem| printable(&problem.id).chars().count());
-        Self { id_width: widths.max().unwrap_or(0).clamp("position".len(), 60) }
+pub fn write_row(
+    out: &mut dyn Write,
+    attempt: &Attempt,
+    width: usize,
+    is_first: bool,
+) -> io::Result<()> {
+    let mut write = |[id, result, mv, depth, nodes, time, goal]: [&str; 7]| {
+        writeln!(out, "{id:<width$}  {result:<6}  {mv:<7} {depth:>5} {nodes:>11} {time:>7}  {goal}")
+    };
+    if is_first {
+        write(["position", "result", "move", "depth", "nodes", "ms", "goal"])?;
     }
-
-    pub fn write_row(
-        &self,
-        out: &mut dyn Write,
-        attempt: &Attempt,
-        is_first: bool,
-    ) -> io::Result<()> {
-        let mut write = |[id, result, mv, depth, nodes, time, goal]: [&str; 7]| {
-            let width = self.id_width;
-            writeln!(
-                out,
-                "{id:<width$}  {result:<6}  {mv:<7} {depth:>5} {nodes:>11} {time:>7}  {goal}"
-            )
-        };
-        if is_first {
-            write(["position", "result", "move", "depth", "nodes", "ms", "goal"])?;
-        }
-        let problem = attempt.problem;
-        let from = attempt
-            .solved_from()
-            .map(|from| [from.depth.into(), from.nodes, from.elapsed.as_millis() as u64]);
-        let [depth, nodes, time] =
-            from.map_or(["-"; 3].map(String::from), |from| from.map(|n| n.to_string()));
-        let mut goal = problem.goal();
-        if !problem.points.is_empty() {
-            goal += &format!(" ({} of {} points)", attempt.points(), problem.most_points());
-        }
-        let mv = attempt.mv.map_or("(none)".to_owned(), |mv| problem.position.san(mv));
-        let result = if attempt.is_solved() { "solved" } else { "missed" };
-        write([&printable(&problem.id), result, &mv, &depth, &nodes, &time, &goal])
+    let problem = attempt.problem;
+    let from = attempt
+        .solved_from()
+        .map(|from| [from.depth.into(), from.nodes, from.elapsed.as_millis() as u64]);
+    let [depth, nodes, time] =
+        from.map_or(["-"; 3].map(String::from), |from| from.map(|n| n.to_string()));
+    let mut goal = problem.goal();
+    if !problem.points.is_empty() {
+        goal += &format!(" ({} of {} points)", attempt.points(), problem.most_points());
     }
+    let mv = attempt.mv.map_or("(none)".to_owned(), |mv| problem.position.san(mv));
+    let result = if attempt.is_solved() { "solved" } else { "missed" };
+    write([&printable(&problem.id), result, &mv, &depth, &nodes, &time, &goal])
 }
 
 pub fn write_summary(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
@@ -81,7 +71,7 @@ pub fn json(summary: &Summary, attempts: &[Attempt], errors: &[LineError]) -> Va
             "solved": attempt.is_solved(),
             "move": mv.map(|mv| problem.position.uci(mv)),
             "san": mv.map(|mv| problem.position.san(mv)),
-            "score": attempt.last().and_then(|last| last.score),
+            "score": attempt.iterations.last().and_then(|last| last.score),
             "points": (!problem.points.is_empty()).then(|| attempt.points()),
             "depth": from.map(|from| from.depth),
             "nodes": from.map(|from| from.nodes),

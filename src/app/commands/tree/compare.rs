@@ -56,19 +56,18 @@ pub fn run<G: Shown>(
                 out,
                 "Leaves visited. The best case is about b^(d/2), for b moves at each of d plies.\n"
             )?;
-            let heading = |(name, _): &(&str, u64)| {
-                format!("{:>13}", name.replace("a_b", "a-b").replace('_', " "))
-            };
-            writeln!(out, "{}", &row.iter().map(heading).collect::<String>()[8..])?;
+            let heading = |(name, _): &(&str, u64)| name.replace("a_b", "a-b").replace('_', " ");
+            writeln!(out, "{}", columns(row.iter().map(heading)))?;
         }
-        writeln!(
-            out,
-            "{}",
-            &row.iter().map(|(_, count)| format!("{count:>13}")).collect::<String>()[8..]
-        )?;
+        writeln!(out, "{}", columns(row.iter().map(|(_, count)| count.to_string())))?;
     }
     if args.json {
         writeln!(out, "{:#}", json!({ "game": name_of(args.game), "depths": rows }))?;
     }
     Ok(())
+}
+
+/// The first column holds only the depth, so it is narrower.
+fn columns(cells: impl Iterator<Item = String>) -> String {
+    cells.map(|cell| format!("{cell:>13}")).collect::<String>().split_off(8)
 }

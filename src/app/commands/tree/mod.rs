@@ -1,5 +1,3 @@
-//! `derakht tree`
-
 mod classic;
 mod compare;
 mod engine;

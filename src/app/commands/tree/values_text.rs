@@ -19,8 +19,6 @@ struct Reader {
     text: Vec<char>,
     place: usize,
     wants_tuples: bool,
-    /// The bracket that the text begins with. Numbers in the other kind are a tuple of payoffs.
-    outermost: Option<char>,
     /// How many numbers the first leaf had.
     payoffs: Option<usize>,
 }
@@ -28,8 +26,7 @@ struct Reader {
 /// Also returns how many numbers each leaf has.
 pub fn read(text: &str, wants_tuples: bool) -> Result<(Branch, usize), PositionError> {
     let text: Vec<char> = text.trim().chars().collect();
-    let outermost = text.first().copied();
-    let mut reader = Reader { text, place: 0, wants_tuples, outermost, payoffs: None };
+    let mut reader = Reader { text, place: 0, wants_tuples, payoffs: None };
     let branch = reader.branch(0)?;
     match reader.peek() {
         None => Ok((branch, reader.payoffs.unwrap_or(1))),
@@ -49,7 +46,8 @@ impl Reader {
         }
         let next_bracket = self.text[start + 1..].iter().find(|c| "()[]".contains(**c));
         let is_innermost = !matches!(next_bracket, Some('(' | '['));
-        if is_innermost && (self.wants_tuples || opening != self.outermost) {
+        // Numbers in another kind of bracket than the outermost are a tuple of payoffs.
+        if is_innermost && (self.wants_tuples || self.text[start] != self.text[0]) {
             let payoffs = self.list(Self::number)?;
             self.leaf(payoffs, start)
         } else {

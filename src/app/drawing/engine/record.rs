@@ -4,7 +4,6 @@
 use super::{
     Summary,
     open::Open,
-    summary::Effect,
     visit::{Approach, Visit, in_words, window_names},
 };
 use crate::{
@@ -54,7 +53,7 @@ impl EngineRecorder {
     }
 
     fn enter(&mut self, position: &Position, depth: i32, window: Window, excluded: Option<Move>) {
-        let mut visit = Visit::new(Approach::Stay, position, depth, window);
+        let mut visit = Visit::new(position, depth, window);
         match self.path.last_mut() {
             Some(parent) => {
                 visit.rules = std::mem::take(&mut parent.prepared);
@@ -85,7 +84,8 @@ impl EngineRecorder {
     fn leave(&mut self, verdict: NodeResult) {
         let Some(mut open) = self.path.pop() else { return };
         open.close(verdict);
-        self.count(&open.tree);
+        self.leaves += u64::from(open.tree.children.is_empty());
+        self.summary.count(&open.tree.node);
         if let Some(&named) = self.line.get(self.path.len()) {
             open.keep_only(named);
         }
@@ -101,13 +101,6 @@ impl EngineRecorder {
             }
             None => self.root = Some(open.tree),
         }
-    }
-
-    fn count(&mut self, Tree { node, children, .. }: &Tree<Visit>) {
-        self.leaves += u64::from(children.is_empty());
-        self.summary.count(Effect::EndedNode, node.verdict.1);
-        node.skipped.iter().for_each(|&(rule, _)| self.summary.count(Effect::SkippedMove, rule));
-        node.rules.iter().for_each(|&rule| self.summary.count(Effect::ShapedSearch, rule));
     }
 
     /// `None` if the root had no move to search. `score` is the search's result.

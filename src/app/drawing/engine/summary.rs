@@ -4,36 +4,37 @@ use std::{collections::BTreeMap, fmt};
 
 use serde_json::{Value, json};
 
+use super::visit::Visit;
 use crate::search::trace::Rule;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Effect {
-    EndedNode,
-    SkippedMove,
-    ShapedSearch,
-}
+type Counts = BTreeMap<Rule, u64>;
 
 #[derive(Default)]
-pub struct Summary(BTreeMap<Effect, BTreeMap<Rule, u64>>);
+pub struct Summary {
+    ended_nodes: Counts,
+    skipped_moves: Counts,
+    changed_searches: Counts,
+}
 
 /// A heading, and the rules under it with their counts.
 pub type Group = (&'static str, Vec<(&'static str, u64)>);
 
 impl Summary {
-    pub(super) fn count(&mut self, effect: Effect, rule: Rule) {
-        *self.0.entry(effect).or_default().entry(rule).or_default() += 1;
+    pub(super) fn count(&mut self, visit: &Visit) {
+        let count = |counts: &mut Counts, rule| *counts.entry(rule).or_default() += 1;
+        count(&mut self.ended_nodes, visit.verdict.1);
+        visit.skipped.iter().for_each(|&(rule, _)| count(&mut self.skipped_moves, rule));
+        visit.rules.iter().for_each(|&rule| count(&mut self.changed_searches, rule));
     }
 
     pub fn groups(&self) -> Vec<Group> {
-        let group = |(effect, counts): (&Effect, &BTreeMap<Rule, u64>)| {
-            let heading = match effect {
-                Effect::EndedNode => "Nodes ended",
-                Effect::SkippedMove => "Moves skipped",
-                Effect::ShapedSearch => "Searches changed",
-            };
-            (heading, counts.iter().map(|(&rule, &count)| (rule.name(), count)).collect())
-        };
-        self.0.iter().map(group).collect()
+        let named = |counts: &Counts| counts.iter().map(|(rule, &n)| (rule.name(), n)).collect();
+        let groups: [Group; 3] = [
+            ("Nodes ended", named(&self.ended_nodes)),
+            ("Moves skipped", named(&self.skipped_moves)),
+            ("Searches changed", named(&self.changed_searches)),
+        ];
+        groups.into_iter().filter(|(_, counts)| !counts.is_empty()).collect()
     }
 
     /// For a caption.

@@ -43,9 +43,9 @@ pub struct Visit {
 }
 
 impl Visit {
-    pub fn new(approach: Approach, position: &Position, depth: i32, window: Window) -> Self {
+    pub fn new(position: &Position, depth: i32, window: Window) -> Self {
         Self {
-            approach,
+            approach: Approach::Stay,
             position: position.clone(),
             depth,
             window,

@@ -19,11 +19,7 @@ const BLACK_PIECE: u8 = 8;
 const BLACK_TO_MOVE: u8 = 128;
 const NO_EN_PASSANT: u8 = 64;
 
-pub fn half_points(outcome: KnownOutcome) -> u8 {
-    outcome.winner().map_or(1, |winner| winner.fold_wb(2, 0))
-}
-
-pub fn encode(position: &Position, outcome: KnownOutcome) -> [u8; BYTES] {
+pub fn encode(position: &Position, half_points: u8) -> [u8; BYTES] {
     let mut bytes = [0; BYTES];
     bytes[..PIECES.start].copy_from_slice(&position.board().occupied().0.to_le_bytes());
     for (index, (square, piece)) in position.board().iter().enumerate() {
@@ -37,7 +33,7 @@ pub fn encode(position: &Position, outcome: KnownOutcome) -> [u8; BYTES] {
     bytes[HALFMOVES] = position.halfmoves().try_into().unwrap_or(u8::MAX);
     let fullmoves = position.fullmoves().get().try_into().unwrap_or(u16::MAX);
     bytes[FULLMOVES..][..2].copy_from_slice(&fullmoves.to_le_bytes());
-    bytes[RESULT] = half_points(outcome);
+    bytes[RESULT] = half_points;
     bytes
 }
 

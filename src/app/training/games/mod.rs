@@ -31,7 +31,7 @@ pub struct ScoredGame {
 
 impl ScoredGame {
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = header::encode(&self.start, self.outcome).to_vec();
+        let mut bytes = header::encode(&self.start, self.half_points()).to_vec();
         for (mv, score) in &self.moves {
             bytes.extend(mv.bits().to_le_bytes());
             bytes.extend(score.to_le_bytes());
@@ -77,7 +77,7 @@ impl ScoredGame {
 
     /// White's points, doubled: 0, 1 or 2.
     pub fn half_points(&self) -> u8 {
-        header::half_points(self.outcome)
+        self.outcome.winner().map_or(1, |winner| winner.fold_wb(2, 0))
     }
 }
 

@@ -37,7 +37,8 @@ pub struct GameReader<R> {
     buffer: Vec<u8>,
     /// How much of the buffer has been dealt with.
     used: usize,
-    offset: u64,
+    /// Where the last game that was read ends.
+    pub offset: u64,
     /// What [`Self::next_sound_game`] has passed over.
     pub skipped_bytes: u64,
 }
@@ -47,11 +48,6 @@ impl<R: Read> GameReader<R> {
         Self { source, buffer: Vec::new(), used: 0, offset: 0, skipped_bytes: 0 }
     }
 
-    /// Where the last game that was read ends.
-    pub fn offset(&self) -> u64 {
-        self.offset
-    }
-
     /// After the last game, the length of the torn tail that follows it.
     pub fn torn_bytes(&self) -> u64 {
         self.pending().len() as u64
@@ -59,21 +55,19 @@ impl<R: Read> GameReader<R> {
 
     /// `None` at the end of the file, or at a torn tail.
     pub fn next_game(&mut self) -> Result<Option<ScoredGame>, ReadError> {
-        let damage = match self.parse_next()? {
+        match self.parse_next()? {
             Parsed::Game(game) => {
                 self.advance(game.stored_bytes());
-                return Ok(Some(game));
+                Ok(Some(game))
             }
-            Parsed::Unfinished => None,
-            Parsed::Damage(at, cause) => Some((at, cause)),
-        };
-        match damage {
             // Until a whole header has been seen, nothing shows that the file is ours to cut.
-            Some((0, cause)) if self.offset == 0 => Err(ReadError::NoGames(cause)),
-            None if self.offset == 0 && (1..header::BYTES).contains(&self.pending().len()) => {
+            Parsed::Damage(0, cause) if self.offset == 0 => Err(ReadError::NoGames(cause)),
+            Parsed::Unfinished
+                if self.offset == 0 && (1..header::BYTES).contains(&self.pending().len()) =>
+            {
                 Err(ReadError::NoGames("it is shorter than any game".into()))
             }
-            Some((at, cause)) if !self.is_torn_before_zeros()? => Err(ReadError::Damaged {
+            Parsed::Damage(at, cause) if !self.is_torn_before_zeros()? => Err(ReadError::Damaged {
                 offset: self.offset + at as u64,
                 game: self.offset,
                 cause,

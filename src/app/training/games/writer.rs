@@ -30,7 +30,7 @@ pub struct Count {
 pub struct GameWriter {
     path: PathBuf,
     file: File,
-    length: u64,
+    pub length: u64,
     last_sync: Instant,
     /// The length of the torn tail that was cut off on opening.
     pub torn_bytes: u64,
@@ -52,16 +52,12 @@ impl GameWriter {
         while let Some(game) = reader.next_game().map_err(Untouched)? {
             visit(&game);
         }
-        let (length, torn_bytes) = (reader.offset(), reader.torn_bytes());
+        let (length, torn_bytes) = (reader.offset, reader.torn_bytes());
         if torn_bytes > 0 {
             cut(&mut file, length)?;
         }
         let (path, last_sync, added) = (path.to_owned(), Instant::now(), Count::default());
         Ok(Self { path, file, length, last_sync, torn_bytes, added })
-    }
-
-    pub fn length(&self) -> u64 {
-        self.length
     }
 
     /// Returns the game's trainable positions.

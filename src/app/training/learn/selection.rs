@@ -167,12 +167,12 @@ impl Block<'_> {
         let (mut data, mut is_damaged) = (Dataset::default(), false);
         // Unknown at first, since the block may begin in the middle of a game.
         let mut expected_start = (self.bytes.start == 0).then_some(0);
-        while reader.offset() < length
+        while reader.offset < length
             && let Some(game) = reader.next_sound_game()?
         {
-            let start = reader.offset() - game.stored_bytes() as u64;
+            let start = reader.offset - game.stored_bytes() as u64;
             is_damaged |= expected_start.is_some_and(|expected| expected != start);
-            expected_start = Some(reader.offset());
+            expected_start = Some(reader.offset);
             if start < length {
                 data.add_game(&game, targets);
             }

@@ -99,7 +99,7 @@ impl Match<'_> {
         {
             return Some(position.clone());
         }
-        judge.forget();
+        judge.engine.new_game();
         judge.fair_opening(self.openings, &mut rng_for(self.seed, pair), handle)
     }
 

@@ -18,10 +18,8 @@ const MOST_POSITIONS: usize = 100_000;
 pub fn read(path: &Path, rng: &mut Rng) -> Result<Vec<Position>> {
     let mut sample = Sample { kept: Vec::new(), size: MOST_POSITIONS, offered: 0, rng };
     let read = for_each_entry(path, |entry| {
-        match sample.offer(|| Ok::<_, Unreadable>(entry.read(&mut Vec::new())?.last_position())) {
-            Ok(()) => Continue(()),
-            Err(fault) => Break(fault),
-        }
+        let read = || Ok::<_, Unreadable>(entry.read(&mut Vec::new())?.last_position());
+        sample.offer(read).map_or_else(Break, Continue)
     });
     if let Break(fault) = read.map_err(|error| error.cause)? {
         bail!(fault);

@@ -12,24 +12,19 @@ const CHECKED_SAMPLES: usize = 50_000;
 const SHARPNESS: std::ops::RangeInclusive<u16> = 1000..=1500;
 
 /// A model's outputs, each with its target.
-struct Answers(Vec<(f32, f32)>);
+fn answers<'a>(model: &Model, samples: impl Iterator<Item = &'a Sample>) -> Vec<(f32, f32)> {
+    let answer = |sample: &Sample| {
+        let example = sample.unpack(&model.shape);
+        (model.output(&example), example.target)
+    };
+    Vec::from_iter(samples).into_par_iter().map(answer).collect()
+}
 
-impl Answers {
-    fn new<'a>(model: &Model, samples: impl Iterator<Item = &'a Sample>) -> Self {
-        let answer = |sample: &Sample| {
-            let example = sample.unpack(&model.shape);
-            (model.output(&example), example.target)
-        };
-        Self(Vec::from_iter(samples).into_par_iter().map(answer).collect())
-    }
-
-    /// The mean squared error.
-    fn loss(&self, sharpness: f32) -> Option<f64> {
-        let loss = |&(output, target): &(f32, f32)| {
-            f64::from(sigmoid(sharpness * output) - target).powi(2)
-        };
-        (!self.0.is_empty()).then(|| self.0.iter().map(loss).sum::<f64>() / self.0.len() as f64)
-    }
+/// The mean squared error.
+fn loss(answers: &[(f32, f32)], sharpness: f32) -> Option<f64> {
+    let loss =
+        |&(output, target): &(f32, f32)| f64::from(sigmoid(sharpness * output) - target).powi(2);
+    (!answers.is_empty()).then(|| answers.iter().map(loss).sum::<f64>() / answers.len() as f64)
 }
 
 impl Dataset {
@@ -42,12 +37,12 @@ impl Dataset {
 impl Trainer {
     /// `None` if no position is held out.
     pub fn held_out_loss(&self) -> Option<f64> {
-        Answers::new(&self.model, self.data.held_out.iter()).loss(self.model.sharpness)
+        loss(&answers(&self.model, self.data.held_out.iter()), self.model.sharpness)
     }
 
     /// An estimate.
     pub fn training_loss(&self) -> Option<f64> {
-        Answers::new(&self.model, self.data.spread()).loss(self.model.sharpness)
+        loss(&answers(&self.model, self.data.spread()), self.model.sharpness)
     }
 }
 
@@ -56,9 +51,9 @@ impl Model {
     /// them round after round, and outgrow its win model and the search's margins. This lets the
     /// sharpness take that up.
     pub(super) fn keep_scale(&mut self, data: &Dataset) {
-        let answers = Answers::new(self, data.spread());
+        let answers = answers(self, data.spread());
         let tried = SHARPNESS.step_by(5).map(|thousandths| f32::from(thousandths) / 1000.0);
-        let losses = tried.filter_map(|sharpness| Some((answers.loss(sharpness)?, sharpness)));
+        let losses = tried.filter_map(|sharpness| Some((loss(&answers, sharpness)?, sharpness)));
         self.sharpness = losses.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(1.0, |best| best.1);
     }
 }
@@ -83,7 +78,7 @@ mod tests {
             }
             let samples = data.training.clone();
             let size = |model: &Model| -> f32 {
-                Answers::new(model, samples.iter()).0.iter().map(|answer| answer.0.abs()).sum()
+                answers(model, samples.iter()).iter().map(|answer| answer.0.abs()).sum()
             };
             let model = Model::from_network(&Network::embedded());
             let recipe = Recipe {

@@ -40,12 +40,9 @@ impl Tile {
     }
 }
 
-/// What a slab made of one example, kept between the forward and the backward pass.
-#[derive(Clone, Copy, Zeroable)]
-pub struct Activation {
-    /// For the side to move, and for the other.
-    clipped: [Tile; 2],
-}
+/// What a slab made of one example, kept between the forward and the backward pass: its clipped
+/// neurons for the side to move, and for the other.
+pub type Activation = [Tile; 2];
 
 /// Weights, or their gradients, in the engine's rows: inputs, biases and outputs.
 #[derive(Clone)]
@@ -145,7 +142,7 @@ impl Slab {
                 sums[half] = sums[half].max(0.0).min(1.0);
                 total = (sums[half] * sums[half]).mul_add(weights[half], total);
             }
-            activation.clipped[side].store(sums);
+            activation[side].store(sums);
         }
         total.reduce_sum()
     }
@@ -161,7 +158,7 @@ impl Slab {
     ) {
         let sums = gradient.rows.as_mut_slice();
         for (side, inputs) in example.active.iter().enumerate() {
-            let clipped = activation.clipped[side].load(simd);
+            let clipped = activation[side].load(simd);
             let weights = self.rows[self.output_row(example, side)].load(simd);
             let (mut by_weight, mut by_neuron) = (clipped, clipped);
             for half in 0..2 {
