@@ -194,4 +194,12 @@ mod tests {
                 .map(|san| san.map(String::from));
         assert_eq!(["bxc3", "be3", "b4", "BE3", "B4", "bc3", "BXC3", "b2e3"].map(read), expected);
     }
+
+    #[test]
+    fn a_line_that_black_begins_is_numbered_with_dots() {
+        let position = position("6k1/5ppp/8/8/8/8/8/R3K3 b - - 0 12");
+        let first = position.read_move("Kh8").unwrap();
+        let second = position.after(first).read_move("Ra8").unwrap();
+        assert_eq!(position.numbered_san(&[first, second]), "12... Kh8 13. Ra8#");
+    }
 }

@@ -31,8 +31,8 @@ impl Position {
         }
     }
 
-    /// Whether one of our men stands on a losing square.
-    pub fn has_man_in_danger(&self) -> bool {
+    /// Whether one of our pieces stands on a losing square.
+    pub fn has_piece_in_danger(&self) -> bool {
         let (board, losing) = (self.board(), self.losing_squares());
         let endangered = losing.knight & (board.knights() | board.bishops())
             | losing.rook & board.rooks()
@@ -153,7 +153,7 @@ mod tests {
             ("3rk3/8/8/3Q4/8/8/8/4K3 w - -", true),
             ("3rk3/8/8/3Q4/8/8/8/4K3 b - -", false),
         ] {
-            assert_eq!(position(fen).has_man_in_danger(), is_in_danger, "{fen}");
+            assert_eq!(position(fen).has_piece_in_danger(), is_in_danger, "{fen}");
         }
     }
 

@@ -103,7 +103,7 @@ impl Search<'_> {
             return self.run();
         }
         let candidates = if level.wavering > 0.0 { CANDIDATES } else { 1 };
-        let (wanted, watcher) = (self.lines, self.watcher.take());
+        let (wanted, observer) = (self.lines, self.observer.take());
         self.lines = wanted.max(candidates);
         self.limits = level.limit(self.limits, self.lines);
         let mut report = self.run();
@@ -112,7 +112,7 @@ impl Search<'_> {
         report.lines[..=chosen].rotate_right(1);
         report.lines.truncate(wanted);
         report.hashfull = self.engine.tt.permille_full();
-        self.watcher = watcher;
+        self.observer = observer;
         self.tell(Progress::Iteration(&report));
         report
     }

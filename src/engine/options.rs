@@ -1,8 +1,5 @@
 //! The UCI options. A row of [`OPTIONS`] gives each one's name, range, default and effect.
-//!
-//! A new option needs that row, a field of [`Settings`] if it is only remembered, and a row in
-//! `docs/options.md`, which a test compares with this table. `search.rs` reads the settings, and
-//! passes on in the `Task` what the search's nodes need.
+//! `docs/contributing.md` lists the steps to a new one.
 
 use std::{fmt, sync::Arc, time::Duration};
 
@@ -53,8 +50,8 @@ type Applied = Result<(), Error>;
 pub enum Kind {
     /// The default, the least and the greatest value.
     Spin([i32; 3], fn(&mut Engine, i32) -> Applied),
-    /// Off by default.
-    Check(fn(&mut Engine, bool)),
+    /// With its default.
+    Check(bool, fn(&mut Engine, bool)),
     /// The first choice is the default.
     Combo(&'static [&'static str], fn(&mut Engine, usize) -> Applied),
     /// Empty by default. It may have something to tell the user.
@@ -70,15 +67,15 @@ pub static OPTIONS: &[(&str, Kind)] = &[
     ("MultiPV", Kind::Spin([DEFAULTS.lines as i32, 1, MAX_LINES as i32], |e, n| keep(&mut e.settings.lines, n as usize))),
     ("Move Overhead", Kind::Spin([DEFAULTS.move_overhead.as_millis() as i32, 0, 60_000], Engine::set_overhead)),
     // Only tells the GUI that it may send `go ponder`.
-    ("Ponder", Kind::Check(|_, _| {})),
-    ("UCI_LimitStrength", Kind::Check(|e, on| e.settings.limits_strength = on)),
+    ("Ponder", Kind::Check(false, |_, _| {})),
+    ("UCI_LimitStrength", Kind::Check(DEFAULTS.limits_strength, |e, on| e.settings.limits_strength = on)),
     ("UCI_Elo", Kind::Spin([DEFAULTS.elo, level::WEAKEST, level::STRONGEST], |e, n| keep(&mut e.settings.elo, n))),
     ("Contempt", Kind::Spin([DEFAULTS.contempt, -100, 100], |e, n| keep(&mut e.settings.contempt, n))),
-    ("OwnBook", Kind::Check(|e, on| e.settings.uses_book = on)),
+    ("OwnBook", Kind::Check(DEFAULTS.uses_book, |e, on| e.settings.uses_book = on)),
     ("BookFile", Kind::Path(Engine::set_book_file)),
-    ("UCI_AnalyseMode", Kind::Check(|e, on| e.settings.is_analysing = on)),
-    ("UCI_Chess960", Kind::Check(|e, on| e.settings.chess960 = on)),
-    ("UCI_ShowWDL", Kind::Check(|e, on| e.settings.shows_wdl = on)),
+    ("UCI_AnalyseMode", Kind::Check(DEFAULTS.is_analysing, |e, on| e.settings.is_analysing = on)),
+    ("UCI_Chess960", Kind::Check(DEFAULTS.chess960, |e, on| e.settings.chess960 = on)),
+    ("UCI_ShowWDL", Kind::Check(DEFAULTS.shows_wdl, |e, on| e.settings.shows_wdl = on)),
     ("SyzygyPath", Kind::Path(Engine::set_syzygy_path)),
     ("SyzygyProbeLimit", Kind::Spin([DEFAULTS.probe_limit as i32, 0, MAX_TABLEBASE_MEN as i32], Engine::set_probe_limit)),
     ("Evaluation", Kind::Combo(&["Network", "Heuristic"], Engine::choose_evaluation)),
@@ -107,7 +104,7 @@ impl fmt::Display for Kind {
             Self::Spin([default, min, max], _) => {
                 write!(f, "spin default {default} min {min} max {max}")
             }
-            Self::Check(_) => write!(f, "check default false"),
+            Self::Check(default, _) => write!(f, "check default {default}"),
             Self::Combo(choices, _) => {
                 write!(f, "combo default {} var {}", choices[0], choices.join(" var "))
             }
@@ -154,7 +151,7 @@ impl Engine {
         let (name, kind) = OPTIONS.iter().find(|(known, _)| is_named(known)).ok_or_else(unknown)?;
         let applied = match *kind {
             Kind::Spin([_, min, max], apply) => number(text, min, max).and_then(|n| apply(self, n)),
-            Kind::Check(apply) => choice(text, &["true", "false"]).map(|i| apply(self, i == 0)),
+            Kind::Check(_, apply) => choice(text, &["true", "false"]).map(|i| apply(self, i == 0)),
             Kind::Combo(choices, apply) => choice(text, choices).and_then(|i| apply(self, i)),
             Kind::Path(apply) => return apply(self, if text == EMPTY { b"" } else { value }),
             Kind::Button(apply) => {

@@ -71,7 +71,7 @@ impl Score {
                 value.signum() * value::TABLEBASE_WIN
             }
             Self::Centipawns(value) => {
-                scale.score(value).clamp(-value::MAX_EVALUATION, value::MAX_EVALUATION)
+                scale.to_value(value).clamp(-value::MAX_EVALUATION, value::MAX_EVALUATION)
             }
         }
     }

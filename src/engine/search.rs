@@ -17,7 +17,7 @@ use crate::{
 /// A book move is searched just enough for a score and a move to ponder on.
 const BOOK_MOVE_DEPTH: u32 = 4;
 
-type Watcher<'a> = Box<dyn FnMut(Progress<Report>) + 'a>;
+type Observer<'a> = Box<dyn FnMut(Progress<Report>) + 'a>;
 
 /// A search that has not begun. [`Self::analyse`] or [`Self::play`] runs it to its end.
 ///
@@ -54,7 +54,7 @@ pub struct Search<'a> {
     pub(crate) stopwatch: Option<&'a dyn Stopwatch>,
     /// Hears of every node, and keeps the search to one thread.
     pub(crate) tracer: Option<Tracer<'a>>,
-    pub(super) watcher: Option<Watcher<'a>>,
+    pub(super) observer: Option<Observer<'a>>,
     report: Report,
 }
 
@@ -71,7 +71,7 @@ impl<'a> Search<'a> {
             handle: Handle::new(),
             stopwatch: None,
             tracer: None,
-            watcher: None,
+            observer: None,
             report: Report::EMPTY,
         }
     }
@@ -94,18 +94,18 @@ impl<'a> Search<'a> {
         Self { handle: handle.clone(), ..self }
     }
 
-    /// Calls `watcher` on the searching thread after each iteration. The search waits for it.
-    pub fn on_progress(self, mut watcher: impl FnMut(&Report) + 'a) -> Self {
-        self.watch(move |progress| {
+    /// Calls `observer` on the searching thread after each iteration. The search waits for it.
+    pub fn on_progress(self, mut observer: impl FnMut(&Report) + 'a) -> Self {
+        self.observe(move |progress| {
             if let Progress::Iteration(report) = progress {
-                watcher(report);
+                observer(report);
             }
         })
     }
 
     /// As [`Self::on_progress`], with all else that UCI shows.
-    pub(crate) fn watch(self, watcher: impl FnMut(Progress<Report>) + 'a) -> Self {
-        Self { watcher: Some(Box::new(watcher)), ..self }
+    pub(crate) fn observe(self, observer: impl FnMut(Progress<Report>) + 'a) -> Self {
+        Self { observer: Some(Box::new(observer)), ..self }
     }
 
     /// Searches at full strength, with neither book nor contempt.
@@ -143,13 +143,13 @@ impl<'a> Search<'a> {
             let depth = self.limits.depth.unwrap_or(u32::MAX).min(BOOK_MOVE_DEPTH);
             (self.first, self.limits.depth, self.report.is_from_book) =
                 (Some(mv), Some(depth), true);
-        } else if self.is_level() && self.engine.game.position().count_moves() > 0 {
+        } else if self.plays_at_level() && self.engine.game.position().count_moves() > 0 {
             return self.play_at_level();
         }
         self.run()
     }
 
-    fn is_level(&self) -> bool {
+    fn plays_at_level(&self) -> bool {
         self.is_play && self.engine.settings.limits_strength
     }
 
@@ -162,7 +162,8 @@ impl<'a> Search<'a> {
 
     /// Ranks the root's moves, searches them, and turns the lines into reports.
     pub(super) fn run(&mut self) -> Report {
-        let (started, root, is_level) = (Instant::now(), self.engine.root(), self.is_level());
+        let (started, root, plays_at_level) =
+            (Instant::now(), self.engine.root(), self.plays_at_level());
         let Engine { game, settings, evaluation, tablebases, tt, threads, is_fresh, .. } =
             self.engine;
         let timer = Timer {
@@ -171,8 +172,8 @@ impl<'a> Search<'a> {
             budget: self.limits.clock.map(|clock| Budget::new(clock, settings.move_overhead)),
         };
         // A level must be the same on every machine, so it gets neither tablebases nor helpers.
-        let tablebases = tablebases.as_ref().filter(|it| !is_level && it.reach > 0);
-        let thread_count = if is_level { 1 } else { threads.count() };
+        let tablebases = tablebases.as_ref().filter(|it| !plays_at_level && it.reach > 0);
+        let thread_count = if plays_at_level { 1 } else { threads.count() };
 
         let mut root_moves = RootMoves::new(game, &self.root_moves);
         if let Some(tablebases) = tablebases {
@@ -183,7 +184,8 @@ impl<'a> Search<'a> {
 
         let (scale, contempt) =
             (evaluation.scale(&root), if self.is_play { settings.contempt } else { 0 });
-        // Both favour the side to move, so the other side must not find the scores that they leave.
+        // Contempt and `men_to_keep` bend scores for the root's side. The TT mixes them into its
+        // keys, so that a search for the other side does not find those scores.
         let biases = [contempt, i32::from(root_moves.men_to_keep > 0)];
         tt.begin_search(biases.map(|bias| root.turn().fold_wb(bias, -bias) as i8));
         *is_fresh = false;
@@ -192,7 +194,7 @@ impl<'a> Search<'a> {
             root_moves: &root_moves,
             lines: self.lines + usize::from(self.is_first_tried),
             limits: self.limits,
-            contempt: scale.score(contempt),
+            contempt: scale.to_value(contempt),
             tt,
             tablebases,
             timer,
@@ -209,20 +211,20 @@ impl<'a> Search<'a> {
             report.tablebase_hits =
                 task.totals.tablebase_hits.load(Relaxed) + root_moves.tablebase_hits();
         };
-        let observer = &mut |progress: Progress| {
-            let (Some(watcher), report) = (&mut self.watcher, &mut self.report) else { return };
+        let relay = &mut |progress: Progress| {
+            let (Some(observer), report) = (&mut self.observer, &mut self.report) else { return };
             if let Progress::Iteration(lines) | Progress::Bound(lines) = progress {
                 update(report, lines);
                 report.hashfull = task.tt.permille_full();
             }
-            watcher(progress.with_lines(report));
+            observer(progress.with_lines(report));
         };
         let failure = match &mut self.tracer {
             Some(tracer) => {
                 threads.trace(task, tracer);
                 None
             }
-            None => threads.search(thread_count, task, observer).err(),
+            None => threads.search(thread_count, task, relay).err(),
         };
         update(&mut self.report, threads.lines());
 
@@ -237,8 +239,8 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn tell(&mut self, progress: Progress<Report>) {
-        if let Some(watcher) = &mut self.watcher {
-            watcher(progress);
+        if let Some(observer) = &mut self.observer {
+            observer(progress);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Iterative-deepening alpha-beta search. `docs/techniques.md` leads from each term to its function.
 //!
-//! The engine gives a [`Task`] to its [`Threads`]. On each, a [`Worker`] goes from `root/` down
+//! The engine gives a [`Task`] to its [`Threads`]. On each, a `Worker` goes from `root/` down
 //! through `node/`, takes its moves from `ordering/`, and asks `mate/` and `tablebase/` for proofs.
 //! "TT" is the transposition table.
 

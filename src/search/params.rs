@@ -1,6 +1,6 @@
 //! The numbers of the search that SPSA can tune: each with its value, and the range to try.
 //!
-//! Margins are in evaluation units. Reductions are in 1024ths of a ply. Each parameter is a function
+//! Margins are in evaluation units, and depths in plies. Each parameter is a function
 //! that returns a constant, unless the `spsa` feature makes it a variable.
 
 macro_rules! parameters {
@@ -46,6 +46,7 @@ parameters! {
     aspiration_least_depth_percent = 50 in 20..=90;
     aspiration_growth_percent = 55 in 15..=100;
 
+    // Reverse futility pruning (RFP), up to this depth.
     reverse_futility_depth = 9 in 0..=14;
     reverse_futility_per_ply = 56 in 10..=100;
     reverse_futility_per_ply_squared = 6 in 0..=14;
@@ -54,6 +55,7 @@ parameters! {
     reverse_futility_danger = 120 in 0..=250;
     reverse_futility_trust_percent = 75 in 25..=100;
 
+    // Null move pruning (NMP), from this depth. Its reductions are in 1024ths of a ply.
     null_move_depth = 3 in 2..=8;
     null_move_danger_depth = 4 in 0..=8;
     null_move_margin = 75 in 0..=300;
@@ -65,15 +67,18 @@ parameters! {
     null_move_verification_depth = 14 in 8..=24;
     null_move_verification_percent = 75 in 40..=100;
 
+    // ProbCut, from this depth. Its reduction is in plies.
     probable_cut_depth = 4 in 3..=10;
     probable_cut_margin = 160 in 80..=320;
     probable_cut_improving = 30 in 0..=80;
     probable_cut_reduction = 3 in 2..=6;
 
+    // The least depths for IIR and for the TT-PV flag, and the least plies of reduction for hindsight.
     internal_reduction_depth = 4 in 2..=10;
     inherited_pv_depth = 4 in 1..=10;
     hindsight_reduction = 3 in 1..=8;
 
+    // LMP, futility, history and SEE pruning, up to these depths.
     late_move_base = 6 in 1..=12;
     futility_depth = 8 in 0..=14;
     futility_base = 50 in 10..=300;
@@ -88,6 +93,7 @@ parameters! {
     quiescence_futility = 270 in 40..=400;
     quiescence_exchange = 30 in 0..=120;
 
+    // Extensions, from these depths.
     pv_extension_root_depth = 9 in 4..=16;
     singular_depth = 6 in 4..=12;
     singular_margin_sixteenths = 19 in 6..=48;
@@ -96,6 +102,7 @@ parameters! {
     double_extension_margin = 10 in 0..=60;
     double_extension_limit = 8 in 0..=14;
 
+    // LMR, in 1024ths of a ply. `reduction` in `node/move_loop.rs` gives each term its sign.
     reduction_base = 850 in 0..=1600;
     reduction_scale = 405 in 200..=700;
     reduction_noisy = 850 in 0..=2048;

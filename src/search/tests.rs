@@ -177,11 +177,13 @@ fn the_time_pondered_counts_once_the_hit_comes() {
         let (handle, ticks, mut before) = (Handle::pondering(), Ticks(pondered.into()), 0);
         let mut engine = Engine::with(&Evaluation::Heuristic, 1).unwrap();
         let mut search =
-            engine.think(limits.nodes(250_000)).handle(&handle).watch(|progress| match progress {
-                Progress::Iteration(report) if handle.is_pondering() => before = report.nodes,
-                Progress::CurrentMove { number: 1, .. } => handle.ponder_hit(),
-                _ => {}
-            });
+            engine.think(limits.nodes(250_000)).handle(&handle).observe(
+                |progress| match progress {
+                    Progress::Iteration(report) if handle.is_pondering() => before = report.nodes,
+                    Progress::CurrentMove { number: 1, .. } => handle.ponder_hit(),
+                    _ => {}
+                },
+            );
         search.stopwatch = Some(&ticks);
         let nodes = search.analyse().nodes;
         assert!(!handle.is_pondering());

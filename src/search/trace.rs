@@ -74,7 +74,7 @@ rules! {
         "The table has no move for this position, so it loses a ply.";
     Hindsight: "hindsight extension",
         "The move was much reduced but has gained ground, so it gets a ply back.";
-    OnlyEscape: "one-reply extension",
+    OneReplyExtension: "one-reply extension",
         "There is only one way out of the check, so the position gains a ply.";
     SingularExtension: "singular extension",
         "No other move comes near this one, so it gains a ply.";

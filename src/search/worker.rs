@@ -40,7 +40,7 @@ impl Mode for Selective {
     const BREAKS_TIES: bool = true;
 }
 
-/// The same search as in play, which also says what it does.
+/// The search of play without its tie-break, which also says what it does.
 pub struct Traced<'a>(pub Tracer<'a>);
 
 impl Mode for Traced<'_> {

@@ -147,7 +147,7 @@ impl Session {
             let limits = go.limits(info.root.turn(), engine.settings.move_overhead);
             let root_moves = legal_moves(&go.root_moves, &info.root, output);
             let search = engine.think(limits).root_moves(&root_moves).expect("they are legal");
-            let mut search = search.handle(handle).watch(|progress| info.show(progress));
+            let mut search = search.handle(handle).observe(|progress| info.show(progress));
             search.stopwatch = Some(&started);
             if go.is_analysis() { search.analyse() } else { search.play() }
         });

@@ -84,7 +84,7 @@ impl Importer<'_> {
         // OpenBench strips the tag that would tell of a forfeit.
         let is_explained =
             game.outcome() == Some(outcome) || record.tags.get("Termination").is_some();
-        let decided = self.evaluation.scale(game.position()).score(DECIDED);
+        let decided = self.evaluation.scale(game.position()).to_value(DECIDED);
         match !is_explained && contradicts(outcome, &printed, decided) {
             true => Err(Unusable::Contradicted),
             false => Ok(ScoredGame { start, moves, outcome }),
@@ -148,7 +148,7 @@ mod tests {
         let scores =
             |game: &ScoredGame| game.moves.iter().map(|&(_, score)| score).collect::<Vec<_>>();
         let game = import(GAME, None).unwrap();
-        let even_chance = Evaluation::Heuristic.scale(&game.start).score(100) as i16;
+        let even_chance = Evaluation::Heuristic.scale(&game.start).to_value(100) as i16;
         assert!(game.start.fen().contains("/5P2/PPPPP1PP/RNBQKBNR b "));
         assert_eq!(scores(&game), [-even_chance, value::mated_in(2) as i16, NO_SCORE]);
         assert_eq!((game.trainable_count(), game.half_points()), (1, 0));

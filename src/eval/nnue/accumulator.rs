@@ -1,5 +1,5 @@
 //! The NNUE accumulators: the hidden layer along the line being searched, updated lazily, when a
-//! score is asked for.
+//! score is asked for. The relations (threat inputs) are not kept, but added at each evaluation.
 
 use std::sync::Arc;
 
@@ -23,8 +23,8 @@ struct Step {
     is_computed: ByColor<bool>,
 }
 
-/// Of the accumulator refresh (Finny) table: the last board computed from scratch in one view. The
-/// next is usually a few pieces away.
+/// Of the accumulator refresh (Finny) table: the last board refreshed in one view. The next refresh
+/// applies only the men that differ.
 #[derive(Clone)]
 struct FinnyEntry {
     board: Board,
@@ -95,7 +95,7 @@ impl Accumulators {
         let plain = self.network.shape().plain_blocks();
         let mut sum = kernels::screlu_dot(simd, &neurons[0][..plain], weights[0])
             + kernels::screlu_dot(simd, &neurons[1][..plain], weights[1]);
-        // The registers hold two blocks of each side.
+        // Two blocks at a time, since the SIMD registers hold no more for both sides.
         for first in (plain..self.network.blocks).step_by(2) {
             sum += match self.network.blocks - first {
                 1 => self.sum_related::<1>(simd, first, neurons, weights, (board, turn)),
@@ -105,8 +105,8 @@ impl Accumulators {
         self.network.score(bucket, sum)
     }
 
-    /// What some blocks that see relations add to the output. A row is added as soon as its input
-    /// is found, so the wait for it passes while the next ones are looked for.
+    /// Adds the relations to `BLOCKS` blocks of neurons, and returns their part of the output. Each
+    /// row is added once its input is found, so its load overlaps the search for the next.
     #[inline(always)]
     fn sum_related<const BLOCKS: usize>(
         &self,

@@ -94,8 +94,8 @@ impl Scale {
         (100.0 * f64::from(score) / self.even_chance).round() as i32
     }
 
-    /// The search's score for some centipawns.
-    pub fn score(self, centipawns: i32) -> i32 {
+    /// The search's value for some centipawns.
+    pub fn to_value(self, centipawns: i32) -> i32 {
         (f64::from(centipawns) * self.even_chance / 100.0).round() as i32
     }
 }

@@ -70,10 +70,10 @@ impl<M: Mode> Worker<'_, M> {
             ControlFlow::Break(score) => return Ok((score, Rule::TtCutoff)),
             ControlFlow::Continue(entry) => entry,
         };
-        let is_whole = !N::IS_ROOT && query.excluded.is_none();
-        let mate = Self::known_mate(position, query.ply, entry).filter(|_| is_whole);
+        let may_use_proof = !N::IS_ROOT && query.excluded.is_none();
+        let mate = Self::known_mate(position, query.ply, entry).filter(|_| may_use_proof);
         let proven = mate.or_else(|| self.probe_tablebases::<N>(position, &query));
-        if let Some(score) = proven.filter(|&score| answers(score, query.window))
+        if let Some(score) = proven.filter(|&score| ends_node(score, query.window))
             && !(N::IS_PV && mate.is_some())
         {
             return Ok((score, if mate.is_some() { Rule::TtCutoff } else { Rule::Tablebase }));
@@ -99,7 +99,7 @@ impl<M: Mode> Worker<'_, M> {
             Some(loss) => best.score = best.score.min(loss),
             None => {}
         }
-        // That no faster mate was found must not replace the proof of this one.
+        // A search for a faster mate that fails gives a bound, which must not replace the TT's mate.
         let keeps_proof =
             mate.is_none() || query.window.bound(best.score).settles(best.score, DRAW);
         if query.excluded.is_none() && best.is_searched() && keeps_proof {
@@ -150,7 +150,7 @@ impl<M: Mode> Worker<'_, M> {
         if winners.intersects(ours) && winners.count() < self.root_moves.men_to_keep {
             return None;
         }
-        if answers(score, query.window) {
+        if ends_node(score, query.window) {
             let depth = (query.depth + TABLEBASE_DEPTH_BONUS).min(MAX_DEPTH);
             let (bound, tt_pv) = (Some(bound), N::IS_PV);
             let entry = TtEntry { best_move: None, score, bound, depth, evaluation: None, tt_pv };
@@ -185,7 +185,7 @@ impl<M: Mode> Worker<'_, M> {
             self.stack[ply + 2].cutoffs = 0;
             if !N::IS_ROOT && self.has_one_reply(position, ply) {
                 query.depth += 1;
-                self.mode.trace(Event::Adjust(Rule::OnlyEscape));
+                self.mode.trace(Event::Adjust(Rule::OneReplyExtension));
             }
             if let Some(opponents_gain) = opponents_gain {
                 self.learn_from_swing(position, ply, opponents_gain);
@@ -246,7 +246,7 @@ fn needs_iir<N: NodeKind>(node: &Node) -> bool {
 }
 
 /// Whether a proven result ends the node. A win or a loss might still come faster.
-fn answers(proven: Value, window: Window) -> bool {
+fn ends_node(proven: Value, window: Window) -> bool {
     match proven {
         win if value::is_win(win) => win >= window.beta,
         loss if value::is_loss(loss) => loss <= window.alpha,

@@ -41,6 +41,7 @@ impl<M: Mode> Worker<'_, M> {
         self.stack.advance(ply, PieceTo::NONE, None, child);
     }
 
+    /// Every node begins here: with the trace, an empty PV and the selective depth.
     #[inline(always)]
     pub fn enter<N: NodeKind>(&mut self, position: &Position, query: Query) {
         let Query { ply, depth, window, excluded, .. } = query;
@@ -52,7 +53,7 @@ impl<M: Mode> Worker<'_, M> {
     }
 
     /// Tells a tracer what brings the next search about.
-    pub fn prepare(&mut self, rule: Rule) {
+    pub fn trace_cause(&mut self, rule: Rule) {
         self.mode.trace(Event::Prepare(rule));
     }
 
@@ -94,12 +95,12 @@ impl<M: Mode> Worker<'_, M> {
             .then_some(draw)
     }
 
-    pub fn draw_score(&self, ply: usize) -> Value {
+    pub fn draw_with_contempt(&self, ply: usize) -> Value {
         if ply.is_multiple_of(2) { DRAW - self.task.contempt } else { DRAW + self.task.contempt }
     }
 
     pub fn draw_value(&self, position: &Position, ply: usize) -> Value {
-        self.draw_score(ply) + self.practical_chances(position)
+        self.draw_with_contempt(ply) + self.practical_chances(position)
     }
 
     /// The TT's score, if it answers a null-window search to `depth`.

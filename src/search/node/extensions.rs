@@ -51,18 +51,22 @@ impl<M: Mode> Worker<'_, M> {
             excluded: Some(mv),
             ..node.query
         };
-        self.prepare(Rule::SingularTest);
+        self.trace_cause(Rule::SingularTest);
         let others = self.search::<NonPv>(node.position, query)?;
         Ok(if others < target {
             let is_double = !N::IS_PV
                 && others < target - double_extension_margin()
                 && self.stack[ply].double_extensions < double_extension_limit();
-            self.prepare(if is_double { Rule::DoubleExtension } else { Rule::SingularExtension });
+            self.trace_cause(if is_double {
+                Rule::DoubleExtension
+            } else {
+                Rule::SingularExtension
+            });
             Continue(1 + i32::from(is_double))
         } else if !N::IS_PV && others >= window.beta && !value::is_decisive(others) {
             Break(others)
         } else if entry.score >= window.beta || is_cut_node {
-            self.prepare(Rule::NegativeExtension);
+            self.trace_cause(Rule::NegativeExtension);
             Continue(-negative_extension())
         } else {
             Continue(0)
@@ -77,7 +81,7 @@ impl<M: Mode> Worker<'_, M> {
             && Some(mv) == node.tt_move
             && node.entry.is_some_and(|entry| entry.depth > 1);
         if is_known && depth < 1 {
-            self.prepare(Rule::PvExtension);
+            self.trace_cause(Rule::PvExtension);
         }
         depth.max(i32::from(is_known))
     }

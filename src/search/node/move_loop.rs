@@ -155,7 +155,7 @@ impl<M: Mode> Worker<'_, M> {
             let reduced = (depth - plies).min(depth).max(1);
             self.stack[ply].reduction = depth - reduced;
             if reduced < depth {
-                self.prepare(Rule::Reduction);
+                self.trace_cause(Rule::Reduction);
             }
             score = -self.search::<NonPv>(&child, query.child(reduced, scout, true))?;
             self.stack[ply].reduction = 0;
@@ -166,7 +166,7 @@ impl<M: Mode> Worker<'_, M> {
                 ) - i32::from(score < best_score + shallower_margin());
                 if reduced < depth {
                     let second_look = query.child(depth, scout, !query.is_cut_node);
-                    self.prepare(Rule::Research);
+                    self.trace_cause(Rule::Research);
                     score = -self.search::<NonPv>(&child, second_look)?;
                     self.learn_from_second_look(ply, depth, window.bound(score));
                 }
@@ -176,7 +176,7 @@ impl<M: Mode> Worker<'_, M> {
         }
         if N::IS_PV && score > window.alpha {
             if candidate.number > 1 {
-                self.prepare(Rule::Research);
+                self.trace_cause(Rule::Research);
             }
             depth = self.pv_depth(node, candidate.mv, depth);
             score = -self.search::<Pv>(&child, query.child(depth, window, false))?;

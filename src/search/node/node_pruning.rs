@@ -41,7 +41,7 @@ impl<M: Mode> Worker<'_, M> {
     fn null_move(&mut self, node: &Node, eval: StaticEval) -> Searched<Option<Value>> {
         let Query { ply, depth, window, is_cut_node, .. } = node.query;
         // A shallow search after the pass may not see that a man is lost.
-        let is_safe = || depth > null_move_danger_depth() || !node.position.has_man_in_danger();
+        let is_safe = || depth > null_move_danger_depth() || !node.position.has_piece_in_danger();
         let is_promising = is_cut_node
             && depth >= null_move_depth()
             && eval.estimate >= window.beta
@@ -56,7 +56,7 @@ impl<M: Mode> Worker<'_, M> {
         let Some(child) = node.position.after_passing() else { return Ok(None) };
         self.make_null_move(&child, ply);
         let reduced = depth - null_move_plies(depth, eval.estimate - window.beta);
-        self.prepare(Rule::NullMoveTest);
+        self.trace_cause(Rule::NullMoveTest);
         let score = -self.search::<NonPv>(&child, node.query.child(reduced, window, false))?;
         if score < window.beta {
             return Ok(None);
@@ -66,7 +66,7 @@ impl<M: Mode> Worker<'_, M> {
             self.null_move_from_ply =
                 ply + 1 + (reduced.max(0) * null_move_verification_percent() / 100) as usize;
             let query = Query { depth: reduced, is_cut_node: false, ..node.query };
-            self.prepare(Rule::Verification);
+            self.trace_cause(Rule::Verification);
             let verified = self.search::<NonPv>(node.position, query);
             self.null_move_from_ply = 0;
             if verified? < window.beta {
@@ -92,12 +92,12 @@ impl<M: Mode> Worker<'_, M> {
         while let Some(mv) = picker.next(self.history, &QuietContext::default()) {
             let mut child = position.clone();
             self.make_move(position, &mut child, mv, ply);
-            self.prepare(Rule::ProbableCutTest);
+            self.trace_cause(Rule::ProbableCutTest);
             // Quiescence turns most of the captures down cheaply.
             let mut score = -self.begin_quiescence::<NonPv>(&child, ply + 1, -raised)?;
             if score >= target && reduced > 1 {
                 let query = node.query.child(reduced - 1, raised, !is_cut_node);
-                self.prepare(Rule::ProbableCutTest);
+                self.trace_cause(Rule::ProbableCutTest);
                 score = -self.search::<NonPv>(&child, query)?;
             }
             if score >= target {
@@ -126,6 +126,6 @@ fn reverse_futility(node: &Node, eval: StaticEval) -> Option<Value> {
     let is_far_ahead = depth <= reverse_futility_depth()
         && !node.tt_pv
         && surplus >= 0
-        && (surplus >= reverse_futility_danger() || !node.position.has_man_in_danger());
+        && (surplus >= reverse_futility_danger() || !node.position.has_piece_in_danger());
     is_far_ahead.then_some(window.beta + lead * reverse_futility_trust_percent() / 100)
 }

@@ -64,7 +64,7 @@ impl<M: Mode> Worker<'_, M> {
             return Ok((score, Rule::TtCutoff));
         }
 
-        // Out of check, the side to move may stand pat instead of capturing.
+        // Unless it is in check, the side to move may stand pat instead of capturing.
         let eval = self.evaluate(position, ply, entry);
         let tt_pv = entry.is_some_and(|entry| entry.tt_pv);
         if let Some(eval) = eval.filter(|eval| eval.estimate >= window.beta) {
@@ -76,7 +76,7 @@ impl<M: Mode> Worker<'_, M> {
 
         let tt_move = entry.and_then(|entry| entry.best_move);
         let (mut score, best_move) =
-            self.search_noisy::<N>(position, ply, window, eval, tt_move)?;
+            self.search_quiescence_moves::<N>(position, ply, window, eval, tt_move)?;
         if M::IS_SELECTIVE && score >= window.beta {
             score = fail_middle(score, window.beta, 1);
         }
@@ -95,7 +95,7 @@ impl<M: Mode> Worker<'_, M> {
     }
 
     #[inline(always)]
-    fn search_noisy<N: NodeKind>(
+    fn search_quiescence_moves<N: NodeKind>(
         &mut self,
         position: &Position,
         ply: usize,
@@ -156,6 +156,7 @@ impl<M: Mode> Worker<'_, M> {
                 }
             }
         }
+        // The captures that were pruned might have reached this much.
         if let Some(optimistic) = optimistic.filter(|_| M::IS_SELECTIVE && picker.has_bad_noisy()) {
             best_score = best_score.max(optimistic.min(window.alpha));
         }

@@ -51,6 +51,6 @@ pub struct RootLines {
     /// From the last iteration that ended.
     pub settled: Vec<RootLine>,
     pub in_progress: Vec<RootLine>,
-    /// As the observer last saw them.
+    /// As they were last reported, which is also the search's result.
     pub shown: Vec<RootLine>,
 }

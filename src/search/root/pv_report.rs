@@ -1,4 +1,4 @@
-//! Reports the principal variations. A mate is announced only with the line that ends in it. A
+//! Makes the result, and reports it. A mate is announced only with the PV that ends in it. A
 //! tablebase win is carried on to mate, and a line of one move gets a reply to ponder on.
 
 use std::time::Duration;
@@ -66,7 +66,7 @@ impl<M: Mode> Worker<'_, M> {
             line.score = line.score.signum() * MAX_EVALUATION;
         }
         line.draw = self.draw_in(&line);
-        self.root_moves.overrule(&mut line, self.draw_score(0));
+        self.root_moves.overrule(&mut line, self.draw_with_contempt(0));
         if value::is_tablebase_result(line.score) && self.is_main {
             self.carry_on_to_mate(&mut line, shown_before);
         }
@@ -78,7 +78,7 @@ impl<M: Mode> Worker<'_, M> {
 
     fn draw_in(&self, line: &RootLine) -> Option<Draw> {
         let (game, moves) = (self.task.game, &line.moves[..]);
-        if line.score != self.draw_score(0) || line.bound != Bound::Exact {
+        if line.score != self.draw_with_contempt(0) || line.bound != Bound::Exact {
             return None;
         }
         let (root, end) = (game.position(), game.position().after_line(moves));

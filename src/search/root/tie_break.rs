@@ -40,7 +40,7 @@ impl<M: Mode> Worker<'_, M> {
 
     /// The least score that ties with the best line, if there is reason to look for another.
     fn tie_floor(&self, best: &RootLine) -> Option<Value> {
-        let (position, draw) = (self.task.game.position(), self.draw_score(0));
+        let (position, draw) = (self.task.game.position(), self.draw_with_contempt(0));
         let is_limit_in_sight =
             position.halfmoves() >= FIFTY_MOVE_PLIES.saturating_sub(best.selective_depth as u32);
         let is_simple = || {

@@ -81,7 +81,7 @@ fn chart(
     let area = area.margin(12, 12, 12, 32).titled(title, ("sans-serif", 24))?;
     let mut chart = (ChartBuilder::on(&area).caption(KEY, ("sans-serif", 16)))
         .set_left_and_bottom_label_area_size(52)
-        .build_cartesian_2d(0.0..right, low..high)?;
+        .build_cartesian_2d(0.0..right, low..1.1 * high)?;
     (chart.configure_mesh().disable_x_mesh().max_light_lines(0).label_style(("sans-serif", 16)))
         .y_label_formatter(&|elo| format!("{elo:.0}"))
         .x_desc("Millions of new positions")
