@@ -42,7 +42,8 @@ jobs:
       - run: cargo fmt --check
       - run: cargo clippy --locked --all-targets -- -D warnings
       - run: cargo clippy --locked --all-targets --no-default-features -- -D warnings
-      - run: cargo clippy --locked --no-default-features --target wasm32-unknown-unknown -- -D warnings
+      - if: matrix.name == 'linux-x86-64'
+        run: cargo clippy --locked --no-default-features --target wasm32-unknown-unknown -- -D warnings
       - run: cargo test --locked
       - run: cargo build --locked --release
       - run: .ci/bench

@@ -90,6 +90,11 @@ pub fn note(line: impl std::fmt::Display) {
     let _ = writeln!(std::io::stderr(), "{}", escaped(&line.to_string()));
 }
 
+/// Tells of what a search had to do without.
+pub fn note_faults(faults: &[String]) {
+    faults.iter().for_each(|fault| note(format_args!("warning: {fault}")));
+}
+
 pub fn shown_loss(loss: Option<f64>) -> String {
     loss.map_or("none".to_owned(), |loss| format!("{loss:.6}"))
 }

@@ -11,7 +11,7 @@ use crate::{
     app::{
         files::{Unread, for_each_entry},
         parallel::in_order,
-        progress::{Progress, note},
+        progress::{Progress, note_faults},
         signals::stop_then_exit_on_interrupt,
     },
     formats::{Entry, Unreadable},
@@ -45,7 +45,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         progress.suspend(|| match row {
             Ok(row) => {
                 rows += 1;
-                row.report.faults.iter().for_each(|fault| note(format_args!("warning: {fault}")));
+                note_faults(&row.report.faults);
                 if args.json { row.write_json(out) } else { row.write(out, rows == 1, args.white) }
             }
             Err(fault) => {

@@ -14,7 +14,7 @@ use crate::{
     Engine, Handle, Limits, Report,
     app::{
         args::{LimitArgs, OptionArgs, PositionArgs, ThreadArgs, read_moves},
-        progress::note,
+        progress::note_faults,
         signals::stop_on_interrupt,
     },
     chess::{self, Diagram, Game, Position},
@@ -79,7 +79,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let analysis = args.set_up(&mut engine, line)?;
     let mut search = |show: &mut dyn FnMut(&Report) -> io::Result<()>| {
         let report = analysis.search(&mut engine, &stop_on_interrupt()?, show)?;
-        report.faults.iter().for_each(|fault| note(format_args!("warning: {fault}")));
+        note_faults(&report.faults);
         anyhow::Ok(report)
     };
     let Analysis { position, view, .. } = &analysis;
@@ -133,7 +133,7 @@ impl Args {
             start = position.after_passing().with_context(in_check)?;
         }
         engine.game = Game::after(&start, &moves);
-        let position = start.after_line(&moves);
+        let position = engine.game.position().clone();
         let (mover, shows_chances) = (position.turn(), engine.settings.shows_wdl);
         let time = self.all.then_some(Duration::from_secs(1));
         Ok(Analysis {

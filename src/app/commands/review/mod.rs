@@ -12,17 +12,16 @@ use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 use shakmaty::Color;
 
-use crate::review;
 use crate::{
     Engine, Handle, Limits, Report,
     app::{
         args::{ForceArgs, LimitArgs, OptionArgs, PgnFiles, ThreadArgs, refuse_one_file},
         files::{STANDARD_INPUT, always_a_loss, for_each_entry, loss_unless, seal},
-        progress::{Progress, note},
+        progress::{Progress, note_faults},
         signals::stop_then_exit_on_interrupt,
     },
     formats::{Entry, pgn::PgnGame},
-    review::Probe,
+    review::{self, Probe},
 };
 use choice::GameChoice;
 use report::{Results, Source};
@@ -122,7 +121,7 @@ fn review_all(
     let (pool, limits) = (args.threads.pool()?, args.limits.or(Limits::new().nodes(DEFAULT_NODES)));
     let (threads, progress) = (pool.current_num_threads(), Progress::open_ended("searches"));
     let on_search = |report: &Report| {
-        report.faults.iter().for_each(|fault| note(format_args!("warning: {fault}")));
+        note_faults(&report.faults);
         progress.advance(1);
     };
     let engines: Vec<_> = (0..threads).map(|_| args.engine(limits)).collect::<Result<_>>()?;
