@@ -14,6 +14,8 @@ mod chess;
 mod engine;
 mod eval;
 pub mod game_tree;
+#[cfg(npm)]
+mod npm;
 mod search;
 pub mod uci;
 
@@ -35,6 +37,11 @@ pub use app::run;
 pub use engine::{Chances, Engine, Error, ErrorKind, Line, Report, Score, Search};
 pub use search::{Bound, Clock, Handle, Limits};
 pub use shakmaty;
+
+#[cfg(npm)]
+use npm::host::Instant;
+#[cfg(not(npm))]
+use web_time::Instant;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

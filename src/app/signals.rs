@@ -33,7 +33,7 @@ pub fn stop_then_exit_on_interrupt(on_stop: fn()) -> Result<Handle> {
     })
 }
 
-fn on_interrupt(mut act: impl FnMut(&Handle) + Send + 'static) -> Result<Handle> {
+pub fn on_interrupt(mut act: impl FnMut(&Handle) + Send + 'static) -> Result<Handle> {
     let handle = Handle::new();
     let handled = handle.clone();
     #[cfg(unix)]

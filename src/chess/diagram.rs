@@ -2,34 +2,38 @@
 
 use std::fmt;
 
-use shakmaty::{File, Piece, Rank, Square};
+use shakmaty::{Color, File, Rank, Square};
 
-use super::Position;
-
-/// A board seen from White's side, with one right-aligned label a square.
-pub struct Diagram([String; 64]);
+/// A board with one right-aligned label a square.
+pub struct Diagram {
+    labels: [String; 64],
+    bottom: Color,
+}
 
 impl Diagram {
     pub fn labelled(label: impl FnMut(Square) -> String) -> Self {
-        Self(Square::ALL.map(label))
+        Self { labels: Square::ALL.map(label), bottom: Color::White }
     }
 
-    pub fn of(position: &Position) -> Self {
-        Self::labelled(|square| position.board().piece_at(square).map_or('.', Piece::char).into())
+    #[cfg(feature = "cli")]
+    pub fn of(position: &super::Position, bottom: Color) -> Self {
+        let man = |square| position.board().piece_at(square).map_or('.', |man| man.char()).into();
+        Self { bottom, ..Self::labelled(man) }
     }
 }
 
 impl fmt::Display for Diagram {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let width = self.0.iter().map(String::len).max().unwrap_or(1);
-        for rank in Rank::ALL.into_iter().rev() {
+        let width = self.labels.iter().map(String::len).max().unwrap_or(1);
+        let files = File::ALL.map(|file| self.bottom.fold_wb(file, file.flip_horizontal()));
+        for rank in Rank::ALL.map(|rank| (!self.bottom).relative_rank(rank)) {
             write!(f, " {rank} |")?;
-            for file in File::ALL {
-                write!(f, " {:>width$}", self.0[Square::from_coords(file, rank).to_usize()])?;
+            for file in files {
+                write!(f, " {:>width$}", self.labels[Square::from_coords(file, rank).to_usize()])?;
             }
             writeln!(f)?;
         }
         write!(f, "   +{}\n    ", "-".repeat(8 * (width + 1)))?;
-        File::ALL.iter().try_for_each(|file| write!(f, " {:>width$}", file.char()))
+        files.iter().try_for_each(|file| write!(f, " {:>width$}", file.char()))
     }
 }

@@ -12,11 +12,18 @@ use crate::text::excerpt;
 const FOREIGN_PIECES: [char; 9] = ['A', 'C', 'D', 'F', 'G', 'H', 'L', 'S', 'T'];
 
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("{} is {problem} in {fen}", excerpt(.text))]
+#[error("{} in {fen}", self.without_position())]
 pub struct IllegalMove {
     text: String,
     problem: &'static str,
     fen: String,
+}
+
+impl IllegalMove {
+    /// For a person who has the board in front of them.
+    pub fn without_position(&self) -> String {
+        format!("{} is {}", excerpt(&self.text), self.problem)
+    }
 }
 
 impl Position {

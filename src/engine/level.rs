@@ -1,7 +1,7 @@
 //! Playing levels. A weak level errs as people do: it sees less, wavers between moves that look
 //! alike, and now and then moves at a glance.
 
-use super::{Engine, Report, Search, glance::Glance};
+use super::{Engine, Report, Search, glance::Glance, habit};
 use crate::{
     Limits,
     chess::{Move, Position},
@@ -11,6 +11,14 @@ use crate::{
 
 pub const WEAKEST: i32 = LADDER[0].0;
 pub const STRONGEST: i32 = LADDER[LADDER.len() - 1].0;
+
+/// The `Skill Level` that is no level.
+pub const FULL_SKILL: i32 = 20;
+
+/// Skill levels are spread evenly over the ladder.
+pub fn of_skill(skill: i32) -> Option<i32> {
+    (skill < FULL_SKILL).then_some(WEAKEST + (STRONGEST - WEAKEST) * skill / FULL_SKILL)
+}
 
 /// The moves that a level chooses among.
 const CANDIDATES: usize = 4;
@@ -82,21 +90,27 @@ impl Level {
     }
 
     /// Adding Gumbel noise and taking the highest is the same as drawing by softmax.
-    fn choose<T>(self, scored: impl Iterator<Item = (T, Value)>, rng: &mut fastrand::Rng) -> T {
-        let mut noisy = |score| match score {
+    fn choose(
+        self,
+        position: &Position,
+        scored: impl Iterator<Item = (Move, Value)>,
+        rng: &mut fastrand::Rng,
+    ) -> Move {
+        let mut whim = |mv, score| match score {
             // A mate that it has seen, it plays.
-            score if value::is_win(score) => f64::from(score),
-            score => f64::from(score) - self.wavering * (-rng.f64().ln()).ln(),
+            score if value::is_win(score) => 0.0,
+            _ => habit::inclination(position, mv) - (-rng.f64().ln()).ln(),
         };
-        let drawn = scored.map(|(choice, score)| (choice, noisy(score)));
+        let drawn =
+            scored.map(|(mv, score)| (mv, f64::from(score) + self.wavering * whim(mv, score)));
         drawn.max_by(|a, b| a.1.total_cmp(&b.1)).expect("there is a legal move").0
     }
 }
 
 impl Search<'_> {
     /// The line that it plays comes first, since a GUI expects the two to agree.
-    pub(super) fn play_at_level(mut self) -> Report {
-        let level = Level::in_position(self.engine.settings.elo, self.engine.game.position());
+    pub(super) fn play_at_level(mut self, elo: i32) -> Report {
+        let level = Level::in_position(elo, self.engine.game.position());
         if self.engine.rng.f64() < level.carelessness {
             self.first = Some(self.move_at_a_glance(level));
             self.limits = level.limit(self.limits, self.lines);
@@ -107,8 +121,9 @@ impl Search<'_> {
         self.lines = wanted.max(candidates);
         self.limits = level.limit(self.limits, self.lines);
         let mut report = self.run();
-        let scored = report.lines.iter().map(|line| line.value).enumerate().take(candidates);
-        let chosen = level.choose(scored, &mut self.engine.rng);
+        let scored = report.lines.iter().map(|line| (line.pv[0], line.value)).take(candidates);
+        let mv = level.choose(self.engine.game.position(), scored, &mut self.engine.rng);
+        let chosen = report.lines.iter().take_while(|line| line.pv[0] != mv).count();
         report.lines[..=chosen].rotate_right(1);
         report.lines.truncate(wanted);
         report.hashfull = self.engine.tt.permille_full();
@@ -121,12 +136,15 @@ impl Search<'_> {
         let Engine { game, rng, .. } = self.engine;
         let glance = Glance { blindness: level.blindness, seed: rng.u64(..) };
         let moves = RootMoves::new(game, &self.root_moves);
-        level.choose(moves.all().map(|mv| (mv, glance.judge(game.position(), mv))), rng)
+        let scored = moves.all().map(|mv| (mv, glance.judge(game.position(), mv)));
+        level.choose(game.position(), scored, rng)
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use shakmaty::{Bitboard, Role};
+
     use super::*;
     use crate::chess::{Game, testing::random_positions};
 
@@ -142,6 +160,29 @@ mod tests {
             }))
         };
         assert_eq!(glances("Network"), glances("Heuristic"));
+    }
+
+    #[test]
+    fn a_club_level_opens_as_people_do() {
+        let mut engine = Engine { rng: fastrand::Rng::with_seed(1), ..Engine::new().unwrap() };
+        engine.set_option("Hash", "1").and_then(|()| engine.set_level(Some(1500))).unwrap();
+        let (mut central, mut idle) = (0, 0);
+        for _ in 0..100 {
+            engine.new_game();
+            let mut has_idled = false;
+            for ply in 0..16 {
+                let Some(mv) = engine.think(Limits::new()).play().best_move() else { break };
+                let is_forced = mv.is_capture() || engine.game.position().in_check();
+                let is_pawn_to_centre =
+                    mv.role() == Role::Pawn && Bitboard::CENTER.contains(mv.to());
+                central += i32::from(ply == 0 && is_pawn_to_centre);
+                has_idled |=
+                    matches!(mv.role(), Role::King | Role::Rook) && !mv.is_castle() && !is_forced;
+                engine.make_move(mv).unwrap();
+            }
+            idle += i32::from(has_idled);
+        }
+        assert!((70..100).contains(&central) && idle <= 8, "{central} {idle}");
     }
 
     #[test]

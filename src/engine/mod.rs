@@ -4,7 +4,8 @@ pub mod bench;
 mod book;
 mod error;
 mod glance;
-mod level;
+mod habit;
+pub mod level;
 pub mod options;
 mod paths;
 mod report;
@@ -78,6 +79,9 @@ impl Engine {
                 Evaluation::Heuristic => Network::embedded(),
             },
             tablebases: None,
+            #[cfg(npm)]
+            rng: fastrand::Rng::with_seed(crate::npm::host::seed()),
+            #[cfg(not(npm))]
             rng: fastrand::Rng::new(),
             book: None,
             eval_file: Vec::new(),
@@ -98,6 +102,7 @@ impl Engine {
         if let Some(elo) = elo {
             self.set_option("UCI_Elo", &elo.to_string())?;
         }
+        self.settings.skill = level::FULL_SKILL;
         self.set_option("UCI_LimitStrength", &elo.is_some().to_string())
     }
 

@@ -10,7 +10,7 @@ use crate::{
     text::{and_more, decode, excerpt},
 };
 
-pub const MAX_THREADS: usize = 1024;
+pub const MAX_THREADS: usize = if cfg!(target_family = "wasm") { 1 } else { 1024 };
 /// The protocol's way to write an empty string.
 const EMPTY: &str = "<empty>";
 
@@ -21,6 +21,7 @@ pub struct Settings {
     pub move_overhead: Duration,
     pub limits_strength: bool,
     pub elo: i32,
+    pub skill: i32,
     /// In centipawns.
     pub contempt: i32,
     pub uses_book: bool,
@@ -36,6 +37,7 @@ pub const DEFAULTS: Settings = Settings {
     move_overhead: Duration::from_millis(10),
     limits_strength: false,
     elo: 1500,
+    skill: level::FULL_SKILL,
     contempt: 0,
     uses_book: false,
     is_analysing: false,
@@ -43,6 +45,13 @@ pub const DEFAULTS: Settings = Settings {
     shows_wdl: false,
     probe_limit: MAX_TABLEBASE_MEN,
 };
+
+impl Settings {
+    /// The rating to play at, unless that is full strength.
+    pub fn level(&self) -> Option<i32> {
+        self.limits_strength.then_some(self.elo).or(level::of_skill(self.skill))
+    }
+}
 
 /// After a failure the engine is as it was, unless the error says otherwise.
 type Applied = Result<(), Error>;
@@ -70,6 +79,7 @@ pub static OPTIONS: &[(&str, Kind)] = &[
     ("Ponder", Kind::Check(false, |_, _| {})),
     ("UCI_LimitStrength", Kind::Check(DEFAULTS.limits_strength, |e, on| e.settings.limits_strength = on)),
     ("UCI_Elo", Kind::Spin([DEFAULTS.elo, level::WEAKEST, level::STRONGEST], |e, n| keep(&mut e.settings.elo, n))),
+    ("Skill Level", Kind::Spin([DEFAULTS.skill, 0, level::FULL_SKILL], |e, n| keep(&mut e.settings.skill, n))),
     ("Contempt", Kind::Spin([DEFAULTS.contempt, -100, 100], |e, n| keep(&mut e.settings.contempt, n))),
     ("OwnBook", Kind::Check(DEFAULTS.uses_book, |e, on| e.settings.uses_book = on)),
     ("BookFile", Kind::Path(Engine::set_book_file)),

@@ -3,11 +3,10 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use shakmaty::Move;
-use web_time::Instant;
 
 use super::{Engine, Error, Line, Report};
 use crate::{
-    Handle, Limits, chess,
+    Handle, Instant, Limits, chess,
     search::{
         Budget, MAX_LINES, Progress, RootLine, RootMoves, Stopwatch, Task, Timer, Totals,
         trace::Tracer,
@@ -143,14 +142,16 @@ impl<'a> Search<'a> {
             let depth = self.limits.depth.unwrap_or(u32::MAX).min(BOOK_MOVE_DEPTH);
             (self.first, self.limits.depth, self.report.is_from_book) =
                 (Some(mv), Some(depth), true);
-        } else if self.plays_at_level() && self.engine.game.position().count_moves() > 0 {
-            return self.play_at_level();
+        } else if let Some(elo) = self.level()
+            && self.engine.game.position().count_moves() > 0
+        {
+            return self.play_at_level(elo);
         }
         self.run()
     }
 
-    fn plays_at_level(&self) -> bool {
-        self.is_play && self.engine.settings.limits_strength
+    fn level(&self) -> Option<i32> {
+        self.engine.settings.level().filter(|_| self.is_play)
     }
 
     fn book_move(&mut self) -> Option<chess::Move> {
@@ -163,7 +164,7 @@ impl<'a> Search<'a> {
     /// Ranks the root's moves, searches them, and turns the lines into reports.
     pub(super) fn run(&mut self) -> Report {
         let (started, root, plays_at_level) =
-            (Instant::now(), self.engine.root(), self.plays_at_level());
+            (Instant::now(), self.engine.root(), self.level().is_some());
         let Engine { game, settings, evaluation, tablebases, tt, threads, is_fresh, .. } =
             self.engine;
         let timer = Timer {
@@ -220,11 +221,12 @@ impl<'a> Search<'a> {
             observer(progress.with_lines(report));
         };
         let failure = match &mut self.tracer {
-            Some(tracer) => {
+            // Only the program traces. Without it, a second copy of the search is left out.
+            Some(tracer) if cfg!(feature = "cli") => {
                 threads.trace(task, tracer);
                 None
             }
-            None => threads.search(thread_count, task, relay).err(),
+            _ => threads.search(thread_count, task, relay).err(),
         };
         update(&mut self.report, threads.lines());
 

@@ -37,6 +37,17 @@ pub fn end(script: &'static str) -> String {
     format!("<script type=\"module\">\n{board}{script}</script>\n</body>\n</html>\n")
 }
 
+/// The last line of a page or a picture. It shows that Derakht wrote the file, and that nobody has
+/// added to it.
+pub fn seal(checksum: u32) -> String {
+    format!("<!-- CRC-32 of what Derakht wrote: {checksum:08x} -->\n")
+}
+
+pub fn sealed(text: String) -> String {
+    let seal = seal(crc32fast::hash(text.as_bytes()));
+    text + &seal
+}
+
 /// A position as `board.js` draws it.
 pub fn board(position: &Position) -> Value {
     let check = position.in_check().then(|| position.king(position.turn()).to_string());

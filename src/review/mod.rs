@@ -9,7 +9,7 @@ mod reviewer;
 pub use annotate::annotate;
 pub use judgement::{Judgement, win_chance};
 pub use page::{page_end, page_game, page_start};
-pub use reviewer::{Probe, review};
+pub use reviewer::{DEFAULT_LIMITS, Probe, engine, review};
 
 use shakmaty::Color;
 

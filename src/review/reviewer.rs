@@ -5,12 +5,16 @@ use super::{
     assessment::{Assessment, Care, back_up, doubts},
 };
 use crate::{
-    Bound, Engine, Handle, Limits, Report, Score,
+    Bound, Engine, Error, Handle, Limits, Report, Score,
     chess::{FIFTY_MOVE_PLIES, Game, Move, Position},
     formats::pgn::{self, PgnGame},
     search::MAX_DEPTH,
 };
 
+/// For each position.
+pub const DEFAULT_LIMITS: Limits = Limits::new().nodes(100_000);
+const NODES_PER_MEBIBYTE: u64 = 20_000;
+const MOST_MEBIBYTES: u64 = 64;
 /// A deep search has this many times the nodes or the time.
 const DEEPER: u32 = 4;
 /// That is about as many more plies.
@@ -32,6 +36,16 @@ struct Course {
     moves: Vec<Option<Move>>,
     /// Whether the game's end may be a draw that was claimed there.
     may_end_in_claim: bool,
+}
+
+/// The transposition table is cleared for each search, so it is no larger than the deep ones can use.
+pub fn engine(limits: Limits) -> Result<Engine, Error> {
+    let mut engine = Engine::new()?;
+    if let Some(nodes) = limits.nodes {
+        let mebibytes = nodes.div_ceil(NODES_PER_MEBIBYTE).min(MOST_MEBIBYTES);
+        engine.set_option("Hash", &mebibytes.to_string())?;
+    }
+    Ok(engine)
 }
 
 /// `search_all` runs the probes, in any order or side by side. It gives the review up with `None`.

@@ -65,6 +65,9 @@ impl Handle {
 
     /// Sleeps while `condition`, which reads this handle, holds.
     pub(crate) fn wait_while(&self, condition: impl Fn() -> bool) {
+        // With one thread, the signal can only come from the input.
+        #[cfg(npm)]
+        while condition() && crate::npm::host::wait() {}
         let held = self.0.lock.lock().unwrap_or_else(PoisonError::into_inner);
         drop(self.0.changed.wait_while(held, |()| condition()));
     }

@@ -31,8 +31,8 @@ pub struct Limits {
 
 impl Limits {
     /// No limit.
-    pub fn new() -> Self {
-        Self::default()
+    pub const fn new() -> Self {
+        Self { depth: None, nodes: None, time: None, mate: None, clock: None, soft_nodes: None }
     }
 
     /// Adds a depth in plies.
@@ -41,7 +41,7 @@ impl Limits {
     }
 
     /// Adds a number of nodes.
-    pub fn nodes(self, nodes: u64) -> Self {
+    pub const fn nodes(self, nodes: u64) -> Self {
         Self { nodes: Some(nodes), ..self }
     }
 

@@ -2,10 +2,8 @@
 
 use std::time::Duration;
 
-use web_time::Instant;
-
 use super::{Clock, Handle, Value, params::*};
-use crate::chess::Move;
+use crate::{Instant, chess::Move};
 
 /// The time since the search was asked for. Tests bring their own.
 pub trait Stopwatch: Sync {
@@ -33,6 +31,8 @@ impl Timer<'_> {
     }
 
     pub fn is_interrupted(&self, deadline: Option<Duration>) -> bool {
+        #[cfg(npm)]
+        crate::npm::host::listen();
         self.handle.is_stopped() || self.is_late(deadline)
     }
 

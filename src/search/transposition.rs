@@ -158,7 +158,13 @@ impl TranspositionTable {
     }
 
     fn cluster(&self, key: u64) -> &Cluster {
-        &self.clusters[((u128::from(key) * self.clusters.len() as u128) >> 64) as usize]
+        let count = self.clusters.len() as u64;
+        let index = match usize::BITS {
+            64 => ((u128::from(key) * u128::from(count)) >> 64) as u64,
+            // The same number, where a product of 128 bits would be a call.
+            _ => ((key >> 32) * count + (((key & 0xffff_ffff) * count) >> 32)) >> 32,
+        };
+        &self.clusters[index as usize]
     }
 
     pub fn prefetch(&self, key: u64) {

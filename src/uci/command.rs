@@ -1,9 +1,11 @@
 //! Parses a line of input. Nothing here depends on the engine's state.
 
+use shakmaty::{EnPassantMode, Position as _, fen::Fen};
+
 use super::go::Go;
 use crate::{
     chess::{BadFen, Castling, Game, IllegalMove, Position, perft},
-    engine::bench,
+    engine::bench::Bench,
     search::MAX_DEPTH,
     text::{decode, excerpt},
 };
@@ -27,11 +29,12 @@ pub enum Command {
     PonderHit,
     Quit,
     Perft(u32),
-    Bench(u32),
+    Bench(Bench),
     /// With its arguments.
     GenFens(String),
     Display,
     Eval,
+    Flip,
     Help,
     Invalid(InputError),
 }
@@ -74,11 +77,17 @@ impl Command {
             ("stop", _) => Self::Stop,
             ("ponderhit", _) => Self::PonderHit,
             ("quit", _) => Self::Quit,
-            ("bench", []) => Self::Bench(bench::DEFAULT_DEPTH),
-            ("bench", depth) => with_depth("bench", depth, MAX_DEPTH as u32, Self::Bench),
+            ("bench", []) => Self::Bench(Bench::DEFAULT),
+            ("bench", depth @ [_]) => {
+                with_depth("bench", depth, MAX_DEPTH as u32, |it| Self::Bench(Bench::to_depth(it)))
+            }
+            ("bench", words) => {
+                long_bench(words).map_or(Self::Invalid(InputError::Bench), Self::Bench)
+            }
             ("genfens", _) => Self::GenFens(text),
             ("d", _) => Self::Display,
             ("eval", _) => Self::Eval,
+            ("flip", _) => Self::Flip,
             ("help" | "--help" | "?", _) => Self::Help,
             _ => Self::Invalid(InputError::UnknownCommand(word)),
         })
@@ -96,6 +105,15 @@ fn with_depth(
         Ok(depth) if depth <= max => command(depth),
         _ => Command::Invalid(InputError::Depth { name, max, value }),
     }
+}
+
+/// Stockfish's form, which the Python package `stockfish` sends.
+fn long_bench(words: &[&str]) -> Option<Bench> {
+    let [hash, threads, depth, ref rest @ ..] = *words else { return None };
+    let depth = depth.parse().ok().filter(|&depth| depth <= MAX_DEPTH as u32)?;
+    let (hash_mebibytes, threads) = (hash.parse().ok()?, threads.parse().ok()?);
+    let is_ours = rest.iter().zip(["default", "depth"]).all(|(&word, ours)| word == ours);
+    is_ours.then_some(Bench { depth, hash_mebibytes, threads, has_long_form: true })
 }
 
 /// The first word, and what follows it without the space around.
@@ -130,6 +148,13 @@ impl Setup {
         Ok(Self { fen, moves: parts.next().unwrap_or_default().join(" ") })
     }
 
+    /// With the colours exchanged, and the board turned over.
+    pub fn mirror_of(position: &Position) -> Self {
+        let mirror = position.chess().to_setup(EnPassantMode::Legal).into_mirrored();
+        let fen = Fen::try_from_setup(mirror).unwrap_or_else(|lossy| lossy.ignore());
+        Self { fen: Some(fen.to_string()), moves: String::new() }
+    }
+
     pub fn game(&self, castling: Castling) -> Result<Game, InputError> {
         let mut game = Game::new(match &self.fen {
             None => Position::default(),
@@ -153,6 +178,8 @@ pub enum InputError {
     SetOption,
     #[error("position needs the form: position startpos|fen FEN [moves MOVES]")]
     Position,
+    #[error("bench needs the form: bench [DEPTH], or bench HASH THREADS DEPTH [default depth]")]
+    Bench,
     #[error(transparent)]
     Fen(#[from] BadFen),
     #[error(transparent)]

@@ -5,15 +5,13 @@ use std::{
     sync::{Arc, mpsc::Sender},
 };
 
-use web_time::Instant;
-
 use super::{
     command::{Command, MAX_LINE_BYTES},
     go::Go,
     output::Output,
 };
 use crate::{
-    Handle,
+    Handle, Instant,
     text::{decode, excerpt},
 };
 
@@ -68,8 +66,13 @@ impl Input {
 
     /// Takes the lines of a stream, until it ends or [`Self::accept`] wants no more.
     pub fn accept_all(mut self, mut stream: impl BufRead) {
+        while self.accept_next(&mut stream) {}
+    }
+
+    /// Takes one line of a stream. Returns false at its end, too.
+    pub(crate) fn accept_next(&mut self, stream: &mut impl BufRead) -> bool {
         let mut line = Vec::new();
-        while read_line(&mut stream, &mut line).unwrap_or(false) && self.accept(&line) {}
+        read_line(stream, &mut line).unwrap_or(false) && self.accept(&line)
     }
 
     /// Does what cannot wait, and returns what must.
@@ -103,7 +106,6 @@ impl Drop for Input {
 
 /// Returns false at the end of the input. Of an overlong line, only enough to show that is kept.
 fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
-    line.clear();
     let length = input.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', line)?;
     if line.pop_if(|byte| *byte == b'\n').is_none() && length > MAX_LINE_BYTES {
         input.skip_until(b'\n')?;

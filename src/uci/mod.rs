@@ -20,6 +20,7 @@ mod command;
 mod go;
 mod info;
 mod input;
+mod inspect;
 pub(crate) mod output;
 mod session;
 

@@ -1,25 +1,21 @@
 //! Carries out queued commands, one after another.
 
-use crate::chess::perft;
-use std::{
-    error,
-    sync::{Arc, mpsc::Receiver},
-};
-
-use web_time::Instant;
+use std::sync::{Arc, mpsc::Receiver};
 
 use super::{
     command::{Command, InputError, Setup},
     info::Info,
     input::{Job, QueuedSearch},
+    inspect,
     output::Output,
 };
 use crate::{
-    Engine, Error, ErrorKind,
-    chess::{Castling, Diagram, Position},
+    Engine, Error, ErrorKind, Instant,
+    chess::{Castling, Position},
     engine::options,
-    eval::Explanation,
 };
+
+const NO_POSITION: &str = "there is no position, since the last one was rejected";
 
 /// The side of the protocol that works and answers.
 pub struct Session {
@@ -73,7 +69,8 @@ impl Session {
         let (engine, output) = (&mut self.engine, &self.output);
         match command {
             Command::Uci => {
-                output.send(concat!("id name Derakht ", env!("CARGO_PKG_VERSION")));
+                let (version, network) = (env!("CARGO_PKG_VERSION"), engine.network.checksum());
+                output.send(format_args!("id name Derakht {version} {network:08x}"));
                 output.send("id author the Derakht developers");
                 options::declarations()
                     .for_each(|option| output.send(format_args!("option {option}")));
@@ -83,21 +80,33 @@ impl Session {
             Command::SetOption { name, value } => self.set_option(&name, &value),
             Command::NewGame => engine.clear_hash(),
             Command::Position(setup) => self.set_position(setup),
-            Command::Perft(_) | Command::Display | Command::Eval if self.setup.is_none() => {
-                output.refuse("there is no position, since the last one was rejected");
+            // A wrapper waits for the last line of each reply.
+            Command::Perft(_) if self.setup.is_none() => {
+                output.refuse(NO_POSITION);
+                output.send("\nNodes searched: 0\n");
             }
-            Command::Perft(depth) => divide(&engine.root(), depth, output),
-            Command::Display => display(&engine.root(), output),
-            Command::Eval => {
-                output.send(Explanation { position: &engine.root(), network: &engine.network })
+            Command::Eval if self.setup.is_none() => {
+                output.refuse(NO_POSITION);
+                output.send("Final evaluation: none (no position)");
             }
-            // On an engine of its own, so that only the choice of evaluation can change the count.
-            Command::Bench(depth) => {
-                match Engine::with(&engine.evaluation, options::DEFAULTS.hash_mebibytes) {
-                    Ok(mut engine) => output.send(engine.bench(depth)),
-                    Err(error) => output.refuse(format_args!("bench cannot run: {error}")),
+            Command::Flip if self.setup.is_none() => output.refuse(NO_POSITION),
+            Command::Perft(depth) => inspect::divide(&engine.root(), depth, output),
+            Command::Eval => inspect::evaluate(engine, output),
+            Command::Flip => self.set_position(Ok(Setup::mirror_of(&self.engine.root()))),
+            Command::Display => {
+                if self.setup.is_none() {
+                    output.refuse(format_args!("{NO_POSITION}; this is the one before it"));
                 }
+                inspect::display(&engine.root(), output);
             }
+            Command::Bench(bench) => match bench.run(&engine.evaluation) {
+                Ok(speed) if bench.has_long_form => {
+                    let speed_alone = speed.nodes_per_second();
+                    output.send(format_args!("Nodes/second    : {speed_alone}\n{speed}"));
+                }
+                Ok(speed) => output.send(speed),
+                Err(error) => output.refuse(format_args!("bench cannot run: {error}")),
+            },
             Command::GenFens(arguments) => {
                 if let Err(message) = (self.genfens)(&arguments, engine, output) {
                     output.refuse(&message);
@@ -174,23 +183,6 @@ fn legal_moves(texts: &[String], root: &Position, output: &Output) -> Vec<shakma
         output.refuse(format_args!("in searchmoves: {error}"));
     }
     read.flatten().map(|mv| root.unpack(mv)).collect()
-}
-
-fn divide(root: &Position, depth: u32, output: &Output) {
-    let total = perft::divide::<Box<dyn error::Error>>(root, depth, perft::leaves, |mv, count| {
-        output.send(format_args!("{}: {count}", root.uci(mv)));
-        if output.is_closed() { Err("nobody is reading".into()) } else { Ok(()) }
-    });
-    match total {
-        Ok(total) => output.send(format_args!("\nNodes searched: {total}\n")),
-        Err(error) => output.refuse(error),
-    }
-}
-
-fn display(root: &Position, output: &Output) {
-    let checkers: String = root.checkers().into_iter().map(|square| format!(" {square}")).collect();
-    let (board, fen, key) = (Diagram::of(root), root.fen(), root.key());
-    output.send(format_args!("{board}\n\nFen: {fen}\nKey: {key:016X}\nCheckers:{checkers}"));
 }
 
 #[cfg(test)]

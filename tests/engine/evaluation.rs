@@ -7,7 +7,7 @@ const EMBEDDED: &[u8] = include_bytes!("../../src/eval/nnue/default.nnue");
 #[test]
 fn the_command_and_the_subcommand_show_both_evaluations() {
     let table = succeed(&["eval", KIWIPETE]);
-    assert_eq!(script(&format!("position fen {KIWIPETE}\neval\n")), table);
+    assert!(script(&format!("position fen {KIWIPETE}\neval\n")).starts_with(&table));
     for part in ["Material", "Mobility", "King safety", "Heuristic: ", " Q+", " q-", "Network: "] {
         assert!(table.contains(part), "{part}");
     }

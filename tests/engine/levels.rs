@@ -63,3 +63,16 @@ fn a_club_level_seldom_takes_a_defended_man_with_its_queen() {
     let drops = (0..200).filter(|_| engine.go(position, "depth 4").best_move() == "c4c5").count();
     assert!(drops <= 8, "{drops}");
 }
+
+#[test]
+fn a_skill_level_is_a_level_unless_it_is_20_or_a_rating_is_set() {
+    let nodes = |engine: &mut Uci, skill| {
+        let search = engine.set("Skill Level", skill).send("ucinewgame").go("startpos", "depth 13");
+        search.number("nodes")
+    };
+    let mut engine = Uci::start();
+    let [weakest, middling, full] = [0, 8, 20].map(|skill| nodes(&mut engine, skill));
+    assert!(weakest < 1000 && (1000..10_000).contains(&middling), "{weakest} {middling}");
+    assert_eq!(full, Uci::start().go("startpos", "depth 13").number("nodes"));
+    assert!(nodes(&mut at_level(500), 19) < 1000);
+}

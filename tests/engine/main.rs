@@ -12,6 +12,7 @@ mod mates;
 mod openbench;
 mod outputs;
 mod perft;
+mod play;
 mod playing;
 mod protocol;
 mod reading;

@@ -74,7 +74,7 @@ fn help_has_examples_and_version_names_the_network() {
         Vec::from_iter(rows.map_while(|line| line.split_whitespace().next()))
     };
     let (for_players, for_training) = (listed("Commands:"), listed("Commands for training:"));
-    assert_eq!(for_players[..2], ["analyse", "review"]);
+    assert_eq!(for_players[..3], ["play", "analyse", "review"]);
     assert_eq!(for_training[..6], ["selfplay", "import", "salvage", "tune", "train", "calibrate"]);
     let subcommands = for_players.into_iter().chain(for_training).filter(|&name| name != "help");
     for name in subcommands {

@@ -115,6 +115,32 @@ fn d_shows_the_fen_the_key_and_the_checkers() {
 }
 
 #[test]
+fn every_reply_has_its_last_line_even_after_a_rejected_position() {
+    for (command, end) in [("d", "Checkers:"), ("eval", "Final eval"), ("go perft 1", "Nodes")] {
+        for (moves, is_rejected) in [("e2e4", false), ("e2e5", true)] {
+            let reply = script(&format!("position startpos moves {moves}\n{command}\n"));
+            assert!(reply.trim_end().lines().last().unwrap().starts_with(end), "{reply}");
+            assert_eq!(reply.contains("ERROR there is no position"), is_rejected);
+        }
+    }
+}
+
+#[test]
+fn flip_exchanges_the_colours() {
+    let reply = script("position fen 4k3/8/8/3pP3/8/8/8/4K2R w K d6 0 9\nflip\nd\n");
+    assert!(reply.contains("Fen: 4k2r/8/8/8/3Pp3/8/8/4K3 b k d3 0 9"), "{reply}");
+}
+
+#[test]
+fn the_name_tells_one_network_from_another() {
+    let mut engine = Uci::start();
+    let embedded = engine.send("uci").until("uciok").remove(0);
+    let other = engine.set("EvalFile", "tests/data/version-1.nnue").send("uci").until("uciok");
+    assert!(other[0].starts_with("id name Derakht ") && other[0] != embedded);
+    assert!(succeed(&["--version"]).contains(embedded.rsplit(' ').next().unwrap()));
+}
+
+#[test]
 fn bench_counts_the_same_nodes_whatever_came_before() {
     let direct = succeed(&["bench", "4"]);
     let words: Vec<&str> = direct.split_whitespace().collect();

@@ -3,12 +3,8 @@ use std::io::Write;
 use anyhow::Result;
 
 use crate::{
-    Engine,
     app::args::EvaluationArgs,
-    engine::{
-        bench::DEFAULT_DEPTH,
-        options::{DEFAULTS, MAX_THREADS},
-    },
+    engine::{bench::Bench, options::MAX_THREADS},
     search::MAX_DEPTH,
 };
 
@@ -17,7 +13,7 @@ use crate::{
 #[command(after_help = "Example:\n  derakht bench")]
 pub struct Args {
     /// How deep to search each position
-    #[arg(default_value_t = DEFAULT_DEPTH, value_parser = clap::value_parser!(u32).range(1..=MAX_DEPTH as i64))]
+    #[arg(default_value_t = Bench::DEFAULT.depth, value_parser = clap::value_parser!(u32).range(1..=MAX_DEPTH as i64))]
     depth: u32,
     /// Search threads; the count repeats only with one
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS as i64))]
@@ -27,7 +23,6 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
-    let mut engine = Engine::with(&args.evaluation.load()?, DEFAULTS.hash_mebibytes)?;
-    engine.set_option("Threads", &args.threads.to_string())?;
-    Ok(writeln!(out, "{}", engine.bench(args.depth))?)
+    let bench = Bench { threads: args.threads.into(), ..Bench::to_depth(args.depth) };
+    Ok(writeln!(out, "{}", bench.run(&args.evaluation.load()?)?)?)
 }

@@ -10,6 +10,7 @@ mod import;
 mod learn;
 mod matches;
 mod perft;
+mod play;
 mod review;
 mod salvage;
 mod selfplay;
@@ -29,6 +30,7 @@ use super::signals::survive_file_size_limit;
 // The help lists the hidden ones apart, as the commands for training.
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Play(play::Args),
     Analyse(analyse::Args),
     Review(review::Args),
     Perft(perft::Args),
@@ -61,6 +63,7 @@ pub fn execute(command: Command) -> Result<()> {
     survive_file_size_limit();
     let out = &mut io::stdout();
     match command {
+        Command::Play(args) => play::run(&args, out),
         Command::Analyse(args) => analyse::run(&args, out),
         Command::Review(args) => review::run(&args, out),
         Command::Perft(args) => perft::run(&args, out),

@@ -8,8 +8,8 @@ use anyhow::{Context, Result};
 use super::{
     Output,
     output::{Draft, cannot_write, is_at},
-    seal,
 };
+use crate::formats::html;
 
 pub struct GrowingFile {
     output: Output<'static>,
@@ -52,7 +52,7 @@ impl GrowingFile {
     pub fn finish_with_seal(mut self) -> Result<()> {
         if self.length > 0 {
             self.checksum.update(self.ending.as_bytes());
-            let end = self.ending.clone() + &seal::line(self.checksum.clone().finalize());
+            let end = self.ending.clone() + &html::seal(self.checksum.clone().finalize());
             self.write_end(&end).with_context(|| cannot_write(&self.output.path))?;
         }
         self.finish()
@@ -79,7 +79,7 @@ impl GrowingFile {
 mod tests {
     use std::{fs, path::Path};
 
-    use super::*;
+    use super::{super::seal::is_sealed, *};
     use crate::app::files::always_a_loss;
 
     fn forced(path: &Path) -> GrowingFile {
@@ -97,10 +97,10 @@ mod tests {
             assert_eq!(fs::read_to_string(&path).unwrap(), before);
             file.append(game).unwrap();
         }
-        assert!(!seal::is_sealed(&path).unwrap());
+        assert!(!is_sealed(&path).unwrap());
         file.finish_with_seal().unwrap();
-        assert_eq!(fs::read_to_string(&path).unwrap(), seal::sealed("a b c end\n".into()));
-        assert!(seal::is_sealed(&path).unwrap());
+        assert_eq!(fs::read_to_string(&path).unwrap(), html::sealed("a b c end\n".into()));
+        assert!(is_sealed(&path).unwrap());
     }
 
     #[cfg(unix)]

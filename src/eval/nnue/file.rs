@@ -138,7 +138,12 @@ impl Network {
 
     /// Tells networks apart, by their file's checksum.
     pub fn name(&self) -> String {
-        format!("network {:08x} of {}", checksum_of(&self.to_bytes()), self.shape())
+        format!("network {:08x} of {}", self.checksum(), self.shape())
+    }
+
+    /// Tells one network from another.
+    pub fn checksum(&self) -> u32 {
+        checksum_of(&self.to_bytes())
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

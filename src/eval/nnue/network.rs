@@ -91,7 +91,13 @@ impl Network {
     /// The network that is compiled in.
     pub fn embedded() -> Arc<Self> {
         static NETWORK: OnceLock<Arc<Network>> = OnceLock::new();
-        let read = || Self::from_bytes(include_bytes!(env!("EMBEDDED_NETWORK")));
+        let read = || {
+            // `build.rs` has put the file's even bytes first.
+            let planes = include_bytes!(concat!(env!("OUT_DIR"), "/network"));
+            let (even, odd) = planes.split_at(planes.len() / 2);
+            let pairs = even.iter().zip(odd).map(|(&even, &odd)| [even, odd]);
+            Self::from_bytes(Vec::from_iter(pairs).as_flattened())
+        };
         NETWORK.get_or_init(|| Arc::new(read().expect("the embedded network is valid"))).clone()
     }
 

@@ -92,7 +92,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         object["iterations"] = json!(iterations);
         return Ok(writeln!(out, "{object:#}")?);
     }
-    writeln!(out, "{}\n\n{}", Diagram::of(position), position.fen())?;
+    writeln!(out, "{}\n\n{}", Diagram::of(position, shakmaty::Color::White), position.fen())?;
     if let Some(ending) = analysis.ending() {
         return Ok(writeln!(out, "{ending}")?);
     }

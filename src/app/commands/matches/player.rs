@@ -19,7 +19,6 @@ use crate::{
 };
 
 const DEFAULT_NODES: u64 = 10_000;
-const LEVEL: &str = "UCI_LimitStrength";
 
 /// Also starts the player once, so that a refused value comes to light before anything is written.
 pub fn read(text: &OsStr, args: &Args, handle: &Handle) -> Result<Contestant> {
@@ -136,12 +135,13 @@ fn idleness(player: &Contestant, name: &str, has_source: bool, args: &Args) -> O
         {
             Some("the player would have two evaluations")
         }
+        _ if is(&["Skill Level"]) && player.has_on("UCI_LimitStrength") => Some("UCI_Elo decides"),
         _ if is(&["OwnBook"]) && lacks("BookFile") => Some("there is no BookFile"),
         _ if is(&["BookFile"]) && args.openings.is_none() => {
             Some("no book covers random openings: give --openings")
         }
         _ if is(&["SyzygyProbeLimit"]) && lacks("SyzygyPath") => Some("there is no SyzygyPath"),
-        _ if player.has_on(LEVEL)
+        _ if player.is_level()
             && (is(&["SyzygyPath"]) || is(&["Threads"]) && threads(player) > 1) =>
         {
             Some("a level plays on one thread and without tablebases")
@@ -155,11 +155,11 @@ fn idleness(player: &Contestant, name: &str, has_source: bool, args: &Args) -> O
 fn choose_limits(player: &mut Contestant, args: &Args) {
     let time = args.movetime.map(|milliseconds| Duration::from_millis(milliseconds.into()));
     let of_match = Limits { nodes: args.nodes, time, ..Limits::new() };
-    let is_own_level = player.has_on(LEVEL) && matches!(player.brain, Brain::Own(_));
+    let is_own_level = player.is_level() && matches!(player.brain, Brain::Own(_));
     let default = if is_own_level { Limits::new() } else { Limits::new().nodes(DEFAULT_NODES) };
     let given = [player.limits, of_match].into_iter().find(|&limits| limits != Limits::new());
     player.limits = given.unwrap_or(default);
-    if player.has_on(LEVEL) && player.limits != Limits::new() {
+    if player.is_level() && player.limits != Limits::new() {
         note(
             "A level is held to the limit on nodes or time too, so a strong one may play below it.",
         );

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use shakmaty::Color;
 
 use crate::{
-    Engine, Handle, Limits, Report,
+    Handle, Report,
     app::{
         args::{ForceArgs, LimitArgs, OptionArgs, PgnFiles, ThreadArgs, refuse_one_file},
         files::{STANDARD_INPUT, always_a_loss, for_each_entry, loss_unless, seal},
@@ -25,11 +25,6 @@ use crate::{
 };
 use choice::GameChoice;
 use report::{Results, Source};
-
-const DEFAULT_NODES: u64 = 100_000;
-/// The transposition table is cleared for each search, so it should be no larger than the deep ones can use.
-const NODES_PER_MEBIBYTE: u64 = 20_000;
-const MOST_MEBIBYTES: u64 = 64;
 
 /// Find the inaccuracies, mistakes, blunders and missed mates in games
 #[derive(clap::Args)]
@@ -100,15 +95,6 @@ impl Args {
         }
         Ok(())
     }
-
-    fn engine(&self, limits: Limits) -> Result<Mutex<Engine>> {
-        let mut engine = Engine::new()?;
-        if let Some(nodes) = limits.nodes {
-            let mebibytes = nodes.div_ceil(NODES_PER_MEBIBYTE).min(MOST_MEBIBYTES);
-            engine.set_option("Hash", &mebibytes.to_string())?;
-        }
-        Ok(Mutex::new(self.options.apply_to(engine)?))
-    }
 }
 
 /// Takes a game for each thread at a time, so that memory does not grow with the files.
@@ -118,13 +104,14 @@ fn review_all(
     files: &mut PgnFiles,
     results: &mut Results,
 ) -> Result<()> {
-    let (pool, limits) = (args.threads.pool()?, args.limits.or(Limits::new().nodes(DEFAULT_NODES)));
+    let (pool, limits) = (args.threads.pool()?, args.limits.or(review::DEFAULT_LIMITS));
     let (threads, progress) = (pool.current_num_threads(), Progress::open_ended("searches"));
     let on_search = |report: &Report| {
         note_faults(&report.faults);
         progress.advance(1);
     };
-    let engines: Vec<_> = (0..threads).map(|_| args.engine(limits)).collect::<Result<_>>()?;
+    let engine = |_| Ok(Mutex::new(args.options.apply_to(review::engine(limits)?)?));
+    let engines: Vec<_> = (0..threads).map(engine).collect::<Result<_>>()?;
     let search = |probe: Probe| {
         let engine = engines[rayon::current_thread_index().unwrap_or(0)].lock();
         probe.run(&mut engine.unwrap_or_else(PoisonError::into_inner), handle, on_search)

@@ -5,7 +5,10 @@ use std::{fs, io, path::Path};
 use plotters::prelude::*;
 
 use super::{Round, state::State};
-use crate::app::files::{loss_unless, seal};
+use crate::{
+    app::files::{loss_unless, seal},
+    formats::html,
+};
 
 const SIZE: (u32, u32) = (800, 460);
 const GAIN: RGBColor = RGBColor(0x15, 0x80, 0x3d);
@@ -59,7 +62,7 @@ pub fn draw(state: &State) -> String {
     );
     let mut picture = String::new();
     chart(&mut picture, &title, &champions, &rejected).expect("a string can always be written");
-    seal::sealed(picture)
+    html::sealed(picture)
 }
 
 fn chart(

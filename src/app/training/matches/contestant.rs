@@ -61,7 +61,12 @@ impl Contestant {
     /// Whether its scores foretell the result. Another program's are on a scale of its own, and a
     /// level throws won games away.
     pub fn is_reliable(&self) -> bool {
-        matches!(self.brain, Brain::Own(_)) && !self.has_on("UCI_LimitStrength")
+        matches!(self.brain, Brain::Own(_)) && !self.is_level()
+    }
+
+    pub fn is_level(&self) -> bool {
+        let skill = self.option("Skill Level").and_then(|skill| skill.parse().ok());
+        self.has_on("UCI_LimitStrength") || skill.and_then(crate::engine::level::of_skill).is_some()
     }
 
     /// How long a program should take over a move.
