@@ -254,7 +254,8 @@ bind([
 ]);
 part("graph").onpointerdown = pickFromGraph;
 part("graph").onpointermove = pickFromGraph;
-window.onresize = drawGraph;
+// In a frame that was hidden, the graph gets its size with no `resize` of the window.
+new ResizeObserver(drawGraph).observe(part("graph"));
 
 for (const index of stored.keys()) {
   const { white, black, result } = readGame(index);

@@ -5,23 +5,20 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { launch, NATIVE } from "../scripts/browser.js";
 
 export const DESK = { width: 1280, height: 720 };
 export const PHONE = { width: 360, height: 740 };
 export const folder = mkdtempSync(join(tmpdir(), "derakht-"));
 
-const executablePath =
-  process.env.CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim();
-const browser = await chromium.launch({ executablePath });
+export const browser = await launch();
 after(async () => {
   await browser.close();
   rmSync(folder, { recursive: true });
 });
 
 export function derakht(args, input) {
-  const binary = process.env.DERAKHT ?? "../target/release/derakht";
-  return execFileSync(binary, args, { input, maxBuffer: 5_000_000 });
+  return execFileSync(NATIVE, args, { input, stdio: "pipe", maxBuffer: 5_000_000 });
 }
 
 /** A test on a fresh page, which must raise no error and ask for nothing but itself. */

@@ -1,0 +1,4 @@
+declare module "*.wasm.gz" {
+  const bytes: Uint8Array<ArrayBuffer>;
+  export default bytes;
+}
