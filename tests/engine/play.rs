@@ -20,7 +20,7 @@ fn a_move_is_answered_and_taken_back_and_the_game_is_printed_however_it_ends() {
 
 #[test]
 fn a_bad_move_is_named_and_a_hint_leads_to_the_mate() {
-    let shown = play(&["--black", "f3", "e5", "g4"], &b"Ke6\n\xff\x1b\nhint\nQh4\n"[..]);
+    let shown = play(&["--black", "f3", "e5", "g4"], &b"Ke6\n\xff\x1b\nundo\nhint\nQh4\n"[..]);
     assert!(shown.contains("\"Ke6\" is not a legal move.") && !shown.contains('\x1b'), "{shown}");
     assert!(shown.contains("Try Qh4#.") && shown.contains("h g f e d c b a"));
     assert!(shown.contains("Checkmate.") && shown.trim_end().ends_with("2. g4 Qh4# 0-1"));

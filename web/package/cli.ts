@@ -12,11 +12,20 @@ Arguments are whole UCI commands, which \`derakht help\` lists:
 
 Tools such as \`play\` and \`review\` are in the native program, which pip or cargo installs.`;
 
-const commands = process.argv.slice(2);
-const [first = ""] = commands;
-if (first.startsWith("-")) {
-  console.log(["-V", "--version"].includes(first) ? NAME : HELP);
-  process.exitCode = ["-V", "--version", "-h", "--help"].includes(first) ? 0 : 2;
+const COMMAND =
+  /^\s*(uci|isready|setoption|position|go|stop|quit|bench|eval|flip|d|help|ucinewgame)\b/;
+
+// As with the native program, `bench 12` needs no quotes.
+const words = process.argv.slice(2);
+const commands = words[0] === "bench" && Number(words[1]) ? [words.join(" ")] : words;
+const [first = "uci"] = commands;
+if (["-V", "--version"].includes(first)) {
+  console.log(NAME);
+} else if (["-h", "--help"].includes(first)) {
+  console.log(HELP);
+} else if (!COMMAND.test(first)) {
+  console.error(`error: ${JSON.stringify(first)} is no UCI command\n\n${HELP}`);
+  process.exitCode = 2;
 } else {
   const engine = spawn({
     message(line) {

@@ -52,10 +52,11 @@ export class Engine {
 
   /** Chooses a move for a game. With no limit it takes a second, or what its level needs. */
   play({ elo, ...search }: Play = {}): Promise<Report> {
-    if ((search.depth ?? search.nodes ?? search.movetime) === undefined) {
-      search.movetime = elo === undefined ? FULL_STRENGTH_MILLISECONDS : LEVEL_MILLISECONDS;
+    const isLevel = isGiven(elo);
+    if (!isGiven(search.depth ?? search.nodes ?? search.movetime)) {
+      search.movetime = isLevel ? LEVEL_MILLISECONDS : FULL_STRENGTH_MILLISECONDS;
     }
-    const level = { UCI_LimitStrength: elo !== undefined, UCI_Elo: elo ?? 1500 };
+    const level = { UCI_LimitStrength: isLevel, UCI_Elo: elo ?? 1500 };
     return this.#search(search, { UCI_AnalyseMode: false, ...level });
   }
 
@@ -77,8 +78,12 @@ export class Engine {
   #search(search: Search, options: Record<string, unknown>): Promise<Report> {
     const { fen, moves = [], chess960 = false, lines = 1, signal, onProgress } = search;
     const { depth, nodes, movetime } = search;
-    const limits = Object.entries({ depth, nodes, movetime }).filter(([, n]) => n !== undefined);
-    const start = fen === undefined ? "startpos" : `fen ${fen}`;
+    const limits = Object.entries({
+      depth,
+      nodes,
+      movetime: movetime && Math.ceil(movetime),
+    }).filter(([, n]) => isGiven(n));
+    const start = isGiven(fen) ? `fen ${fen}` : "startpos";
     const position = `position ${start} moves ${moves.join(" ")}`;
     const stop = () => this.#channel.send("stop");
     return this.#inTurn(async () => {
@@ -90,9 +95,10 @@ export class Engine {
       signal?.addEventListener("abort", stop);
       await this.#ask(signal?.aborted ? [go, "stop"] : [go], "bestmove", (line) => {
         const next = updated(report, line);
+        // The lines come in batches, which are smaller than was asked only if the moves are too few.
+        const endsBatch = [lines, report.lines.length].some((n) => line.includes(` multipv ${n} `));
         report = next ?? report;
-        // The lines come in batches, and only a whole one is of one depth.
-        if (next && line.includes(` multipv ${next.lines.length} `)) onProgress?.(next);
+        if (endsBatch) onProgress?.(report);
       }).finally(() => signal?.removeEventListener("abort", stop));
       return report;
     });
@@ -131,6 +137,10 @@ export class Engine {
     this.#reject?.(error);
     this.#channel.terminate();
   }
+}
+
+function isGiven(value: unknown): boolean {
+  return value !== undefined && value !== null;
 }
 
 function settings(options: Record<string, unknown>): string[] {

@@ -31,7 +31,8 @@ function toolchain() {
   return { PATH: resolve(prefix, "bin") + delimiter + process.env.PATH };
 }
 
-const RUSTFLAGS = "-C target-feature=+simd128";
+// Bitboards are faster in plain registers than packed into vectors in pairs.
+const RUSTFLAGS = "-C target-feature=+simd128 -C no-vectorize-slp";
 const env = { ...process.env, ...toolchain(), RUSTFLAGS, CARGO_TARGET_DIR: FOLDER };
 const crate = `--locked --release --lib --no-default-features --target ${TARGET}`;
 if (!succeeds("cargo", `rustc ${crate} --crate-type cdylib -- --cfg npm`, env)) process.exit(1);
@@ -46,7 +47,9 @@ execFileSync(
     "--pass-arg=asyncify-imports@host.read,host.has_input",
     // A panic makes indirect calls, so every function with a bounds check would count as suspending.
     "--pass-arg=asyncify-removelist@*panic*",
-    "-O2",
+    // Those addresses are the far end of the stack. Knowing so, it can fold sums into the loads.
+    "--low-memory-unused",
+    "-O3",
     "--strip-debug",
     "--output=build/derakht.wasm",
   ],

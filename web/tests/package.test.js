@@ -10,7 +10,7 @@ import { serve } from "../scripts/browser.js";
 import { browser, derakht, folder } from "./support.js";
 
 const run = (program, args, input) =>
-  execFileSync(program, args, { cwd: folder, input }).toString();
+  execFileSync(program, args, { cwd: folder, input, stdio: "pipe" }).toString();
 const write = (name, text) => writeFileSync(join(folder, name), text);
 const cli = (args, input) => run("node_modules/.bin/derakht", args, input);
 const untimed = (text) => `${text}`.replace(/ (nps|time) \d+|\d+ nps$/gm, "");
@@ -34,6 +34,7 @@ test("the command searches as the native one does, node for node", () => {
 test("the command ends at quit or with its input, and names what it cannot do", () => {
   assert.match(cli([], "go infinite\r\n"), /^bestmove /m);
   assert.match(cli([], "go infinite\nquit\nuci\n"), /bestmove [^\n]+\n$/);
+  assert.throws(() => cli(["play"]), /"play" is no UCI command/);
   const options = ["Threads value 2", "Hash value 9999", "EvalFile value net.nnue"];
   const replies = cli([...options.map((option) => `setoption name ${option}`), "go depth 2"]);
   assert.match(replies, /^(info string ERROR .*\n){3}(info depth .*\n){2}bestmove/);
@@ -47,9 +48,11 @@ test("a level plays differently in each run", () => {
 /** Runs in Node and in pages, from its source. */
 async function useTheApi({ Engine, readGames }) {
   const [engine, stopper, depths] = [new Engine(), new AbortController(), []];
-  const onProgress = ({ lines }) => depths.push(lines[0].depth) === 9 && stopper.abort();
+  const onProgress = ({ lines }) => depths.push(lines[2].depth) === 9 && stopper.abort();
   const results = await Promise.all([
-    engine.analyse({ signal: stopper.signal, onProgress }).then(({ lines }) => lines[0].depth >= 9),
+    engine
+      .analyse({ signal: stopper.signal, onProgress, lines: 3, depth: null })
+      .then(({ lines }) => lines[0].depth >= 9),
     engine.analyse({ moves: ["e2e5"] }).catch((error) => /"e2e5" is not a legal/.test(error)),
     engine.play({ elo: 100 }).catch((error) => /500 to 3200/.test(error)),
     engine.analyse({ fen: "x\nquit" }).catch((error) => /quit/.test(error)),

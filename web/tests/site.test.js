@@ -3,10 +3,11 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { serve } from "../scripts/browser.js";
-import { browser, DESK, derakht, folder, PHONE } from "./support.js";
+import { browser, DESK, derakht, folder } from "./support.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const FOOLS_MATE = `[White "${MARKUP}"]\n\n1. f3 e5 2. g4 Qh4# 0-1\n`;
+const PHONE = { width: 320, height: 640 };
 const server = await serve("site");
 after(server.close);
 // In a folder, as on most hosts.
@@ -97,9 +98,11 @@ onSite("as Black, a game is typed, resigned and reviewed", "play", PHONE, async 
   await on.sees(".moves", "Nf6");
   await on.press("resign");
   await on.sees(".status", "You resigned");
+  await on.at('[name="level"]').fill("3000");
   assert.match(await on.saved(), /\[Black "You"\]\n\[Result "1-0"\]\n\[WhiteElo "500"\]/);
   await on.press("review-ended");
   await on.page.frameLocator("iframe").locator("#moves >> text=Nf6").waitFor();
+  await on.page.waitForFunction(() => document.activeElement.matches("iframe"));
 });
 
 onSite("another tab's moves are not written over", "analyse", DESK, async (on) => {
@@ -107,6 +110,18 @@ onSite("another tab's moves are not written over", "analyse", DESK, async (on) =
   await other.page.goto(`${SITE}#analyse`);
   await other.type("d4");
   await on.sees(".moves", "1. d4");
+});
+
+onSite("a promotion is chosen by slow clicks", "analyse", DESK, async (on) => {
+  await on.paste('[Variant "Odds Chess"]\n[FEN "8/1P3k2/8/8/8/8/7p/K7 w - - 0 1"]\n\n*');
+  await on.sees(".fen", "1P3k2");
+  for (const point of await on.points("b7", "b8"))
+    await on.page.mouse.click(...point, { delay: 80 });
+  await on.at('dialog [value="rook"]').click();
+  await on.sees(".moves", "1. b8=R");
+  on.page.removeAllListeners("dialog");
+  await on.press("clear");
+  assert.deepEqual(await on.moves(), ["1. b8=R"]);
 });
 
 onSite("a promotion is chosen by touch, or given up", "analyse", PHONE, async (on) => {

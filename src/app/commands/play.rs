@@ -41,6 +41,8 @@ struct Sitting<'a> {
     engine: Engine,
     start: Position,
     moves: Vec<Move>,
+    /// How many of them the person has typed, and so may take back.
+    typed: usize,
     person: Color,
     /// Stopped by an interrupt, which ends the game as `quit` does.
     handle: Handle,
@@ -57,7 +59,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     engine.set_level(Some(args.elo as u32))?;
     let (handle, lines) = listen()?;
     writeln!(out, "You have {person}, against Derakht at {}.\n{HELP}", args.elo)?;
-    let mut sitting = Sitting { engine, start, moves, person, handle, lines, out };
+    let mut sitting = Sitting { engine, start, moves, typed: 0, person, handle, lines, out };
     let outcome = sitting.play()?;
 
     let mut game = PgnGame { outcome, ..sitting.start.into() };
@@ -127,14 +129,16 @@ impl Sitting<'_> {
                     let report = self.engine.think(HINT).handle(&self.handle).analyse();
                     format!("Try {}.", report.best().san()[0])
                 }
-                "undo" if self.moves.len() < 2 => "You have made no move to take back.".to_owned(),
+                "undo" if self.typed == 0 => "You have made no move to take back.".to_owned(),
                 "undo" => {
                     self.moves.truncate(self.moves.len() - 2);
+                    self.typed -= 1;
                     return Ok(None);
                 }
                 _ => match position.read_move(line) {
                     Ok(mv) => {
                         self.moves.push(mv);
+                        self.typed += 1;
                         return Ok(None);
                     }
                     Err(error) => {

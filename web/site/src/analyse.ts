@@ -28,19 +28,27 @@ const [pasted, fault] = [find<HTMLTextAreaElement>(paste, "textarea"), find(past
 const board = new Board(view, play);
 let tree: Tree;
 let side: Color;
+let hasOwnMoves: boolean;
 
 function restore(): void {
-  const stored = load("analyse", { pgn: "", sans: [] as string[], side: "white" as Color });
+  const stored = load("analyse", {
+    pgn: "",
+    sans: [] as string[],
+    side: "white" as Color,
+    hasOwnMoves: false,
+  });
+  hasOwnMoves = stored.hasOwnMoves;
   [tree, side] = [new Tree(parsePgn(stored.pgn)[0] ?? defaultGame()), stored.side];
   for (const san of stored.sans) tree.play(san);
 }
 
 function changed(): void {
-  save("analyse", { pgn: makePgn(tree.game), sans: tree.sans, side });
+  save("analyse", { pgn: makePgn(tree.game), sans: tree.sans, side, hasOwnMoves });
   if (!view.hidden) showAnalysis();
 }
 
 function play(san: string): void {
+  hasOwnMoves ||= !tree.node.children.some(({ data }) => data.san === san);
   tree.play(san);
   changed();
 }
@@ -50,18 +58,25 @@ function step(plies: number): void {
   changed();
 }
 
-export function analyseGame(game: Game<PgnNodeData>, bottom: Color): void {
-  [tree, side] = [new Tree(game), bottom];
+/** Returns false if the person would rather keep the moves that they have added. */
+export function analyseGame(game: Game<PgnNodeData>, bottom: Color): boolean {
+  const next = new Tree(game);
+  if (hasOwnMoves && !confirm("Give up the moves that you have added to the analysis?"))
+    return false;
+  [tree, side, hasOwnMoves] = [next, bottom, false];
   fault.textContent = "";
   step(Infinity);
   location.hash = "analyse";
+  return true;
 }
 
 export function showAnalysis(): void {
   const { line } = tree;
   board.show(line, side);
+  const hadFocus = view.querySelector(":is(.moves, .lines) :focus");
   moveList.replaceChildren(...tree.render(changed));
   const current = moveList.querySelector<HTMLElement>('[aria-current="true"]');
+  if (hadFocus) current?.focus({ preventScroll: true });
   moveList.scrollTop = (current?.offsetTop ?? 0) - moveList.clientHeight / 2;
   find(view, ".fen").textContent = makeFen(line.end.toSetup());
   for (const name of ["first", "back"]) button(view, name).disabled = tree.path.length === 0;
@@ -109,13 +124,15 @@ async function loadPasted(): Promise<void> {
     // The engine's reader comes first, since chessops passes over what it does not understand.
     const { games, faults } = await readGames(pasted.value);
     const [game = defaultGame<PgnNodeData>()] = parsePgn(games[0] ?? "");
-    analyseGame(game, side);
+    if (!analyseGame(game, side)) return;
     const several = games.length > 1 ? [`This is the first of ${games.length}.`] : [];
     const cut = tree.isCut ? ["A line ends at its null move."] : [];
     fault.textContent = listOf([...several, ...cut, ...faults]);
+    fault.classList.toggle("remark", faults.length === 0);
     pasted.value = "";
     if (!fault.textContent) scrollTo({ top: 0, behavior: "smooth" });
   } catch (error) {
+    fault.classList.remove("remark");
     fault.textContent = `This cannot be loaded: ${messageOf(error)}.`;
   }
 }
@@ -130,10 +147,7 @@ onClicks(view, {
     changed();
   },
   save: () => download("derakht-analysis.pgn", "application/x-chess-pgn", makePgn(tree.game)),
-  clear() {
-    if (!tree.game.moves.children.length || confirm("Clear these moves?"))
-      analyseGame(defaultGame(), side);
-  },
+  clear: () => analyseGame(defaultGame(), side),
 });
 paste.onsubmit = (event) => {
   event.preventDefault();

@@ -35,6 +35,9 @@ export class Board {
       brush.key += view.dataset.view;
     // chessground remembers where the board is, but a message above it may move it.
     stage.addEventListener("pointerdown", () => this.#ground.state.dom.bounds.clear());
+    // At a press, not a click: the release of the press that opened it would close it again.
+    this.#dialog.onpointerdown = ({ target }) => target === this.#dialog && this.#dialog.close();
+    addEventListener("hashchange", () => this.#dialog.close());
     typing.onsubmit = (event) => {
       event.preventDefault();
       this.#typed(find(typing, "input"));

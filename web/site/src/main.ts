@@ -2,12 +2,13 @@
 
 import { showAnalysis } from "./analyse.js";
 import { showPlay } from "./play.js";
+import { focusReview } from "./review.js";
 import { stopThinking } from "./thinker.js";
 
 const VIEWS: Record<string, () => void> = {
   play: showPlay,
   analyse: showAnalysis,
-  review: stopThinking,
+  review: focusReview,
 };
 
 function route(): void {
@@ -16,6 +17,7 @@ function route(): void {
   for (const link of document.querySelectorAll<HTMLAnchorElement>("nav a")) {
     link.ariaCurrent = `${link.hash === `#${name}`}`;
   }
+  stopThinking();
   VIEWS[name]?.();
 }
 

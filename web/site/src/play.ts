@@ -20,6 +20,8 @@ interface State {
   side: Color;
   /** Above the strongest level, it means full strength. */
   elo: number;
+  /** That of the engine's last move, since the slider may since have been set for the next game. */
+  playedAt?: number;
   sans: string[];
   hasResigned: boolean;
   /** The day on which the game began, as PGN writes it. */
@@ -32,11 +34,12 @@ const slider = find<HTMLInputElement>(view, '[name="level"]');
 const board = new Board(view, (san) => change({ sans: [...state.sans, san] }));
 const stored = () => load<State>("play", { elo: 1500, ...newGame("white") });
 let state = stored();
+let isFollowing = false;
 
 function newGame(side: Color): Omit<State, "elo"> {
   // Sweden writes the year first.
   const date = new Date().toLocaleDateString("sv").replaceAll("-", ".");
-  return { side, sans: [], hasResigned: false, date };
+  return { side, playedAt: undefined, sans: [], hasResigned: false, date };
 }
 
 const played = () => follow(Chess.default(), state.sans);
@@ -50,7 +53,7 @@ function outcome(line: Line): { winner?: Color; cause: string } | undefined {
 }
 
 function record(): Game<PgnNodeData> {
-  const [game, end, elo] = [defaultGame<PgnNodeData>(), outcome(played()), level()];
+  const [game, end, elo] = [defaultGame<PgnNodeData>(), outcome(played()), state.playedAt];
   const [you, engine] = state.side === "white" ? ["White", "Black"] : ["Black", "White"];
   const result = end && { white: "1-0", black: "0-1", none: "1/2-1/2" }[end.winner ?? "none"];
   game.headers
@@ -77,8 +80,10 @@ function showLevel(): void {
   find(view, "output").textContent = `${level() ?? "full strength"}`;
 }
 
-export function showPlay(): void {
+/** The engine answers in the tab where the move was made, and not also in those that only follow it. */
+export function showPlay(answers = true): void {
   const line = played();
+  isFollowing = !answers;
   const [end, isYourTurn] = [outcome(line), line.end.turn === state.side];
   const waiting = isYourTurn ? undefined : "Derakht is thinking…";
   board.show(line, state.side, end ? "The game is over." : waiting);
@@ -96,15 +101,16 @@ export function showPlay(): void {
   for (const name of ["undo", "save", "analyse", "review"])
     button(view, name).disabled = !hasMoved();
   stopThinking();
-  if (!end && !isYourTurn) reply(line);
+  if (answers && !end && !isYourTurn) reply(line);
 }
 
 function reply(line: Line): void {
+  const elo = level();
   const pause = new Promise((resolve) => setTimeout(resolve, LEAST_MILLISECONDS));
   think(
-    (engine, signal) =>
-      engine.play({ ...forEngine(line), elo: level(), signal }).finally(() => pause),
-    ({ move }) => move && change({ sans: [...state.sans, makeSan(line.end, fromUci(move))] }),
+    (engine, signal) => engine.play({ ...forEngine(line), elo, signal }).finally(() => pause),
+    ({ move }) =>
+      move && change({ playedAt: elo, sans: [...state.sans, makeSan(line.end, fromUci(move))] }),
   );
 }
 
@@ -144,6 +150,8 @@ onClicks(view, {
   white: () => begin("white"),
   black: () => begin("black"),
 });
+// The other tab may have been closed before it answered.
+addEventListener("focus", () => isFollowing && !view.hidden && showPlay());
 slider.oninput = () => {
   state.elo = slider.valueAsNumber;
   save("play", state);
@@ -151,5 +159,5 @@ slider.oninput = () => {
 };
 onChangeElsewhere("play", () => {
   state = stored();
-  if (!view.hidden) showPlay();
+  if (!view.hidden) showPlay(false);
 });

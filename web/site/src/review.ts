@@ -13,15 +13,24 @@ const view = find(document, '[data-view="review"]');
 const [work, result, fault] = [find(view, ".work"), find(view, ".result"), find(view, ".fault")];
 const bar = find<HTMLProgressElement>(work, "progress");
 const picker = find<HTMLInputElement>(view, "input");
+const frame = find<HTMLIFrameElement>(result, "iframe");
 let running: AbortController | undefined;
 let shown = "";
 
 function show({ page, faults }: Review): void {
-  if (!page) return;
+  if (!page) {
+    fault.textContent = "It was stopped before a game was finished.";
+    return;
+  }
   fault.textContent = faults.length > 0 ? `Not all could be read:\n${listOf(faults)}` : "";
   shown = page;
-  find<HTMLIFrameElement>(result, "iframe").srcdoc = page;
+  frame.srcdoc = page;
   result.hidden = false;
+}
+
+/** The page's keys work only while its frame has the focus. */
+export function focusReview(): void {
+  frame.focus({ preventScroll: true });
 }
 
 function showProgress({ game, games, searched, searches }: ReviewProgress): void {
@@ -74,6 +83,7 @@ find(view, "form").onsubmit = (event) => {
   event.preventDefault();
   reviewGames(new Blob([find<HTMLTextAreaElement>(view, "textarea").value]));
 };
+frame.onload = focusReview;
 picker.onchange = () => {
   if (picker.files?.[0]) reviewGames(picker.files[0]);
   picker.value = "";

@@ -78,7 +78,7 @@ function legalMoves(position: Chess): NormalMove[] {
 /** Reads SAN or squares, with or without signs and capitals. What it throws says what is wrong. */
 export function readTyped(position: Chess, typed: string): NormalMove {
   const bare = (text: string) => text.replace(/[\sx:=+#!?-]/gi, "").replaceAll("0", "O");
-  const text = bare(typed.replace(/^\s*\d+\.+/, ""));
+  const text = bare(typed.replace(/^\s*\d+\.+|e\.p\./g, ""));
   const moves = legalMoves(position).map((move) => {
     const [san, uci] = [makeSan(position, move), makeUci(move)];
     const [piece, to] = [san.match(/^[KQRBN]/)?.[0] ?? "", uci.slice(2, 4)];

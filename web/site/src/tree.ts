@@ -30,7 +30,9 @@ export class Tree {
   path: Ply[] = [];
 
   constructor(game: Game<PgnNodeData>) {
-    this.start = startingPosition(game.headers).unwrap(
+    // Of the variants, the engine's reader lets only chess pass, under more names than chessops knows.
+    const fen = new Map([...game.headers].filter(([name]) => name === "FEN"));
+    this.start = startingPosition(fen).unwrap(
       (position) => position as Chess,
       ({ message }) => {
         throw new Error(IMPOSSIBLE[message] ?? `the position is impossible (${message})`);
