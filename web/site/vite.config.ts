@@ -1,10 +1,14 @@
+import { readFileSync } from "node:fs";
 import { defineConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
+
+const steps = readFileSync(new URL("../pages/steps.html", import.meta.url), "utf8");
 
 export default defineConfig({
   // So that it works in any folder of any server.
   base: "./",
   plugins: [
+    { name: "steps", transformIndexHtml: (html) => html.replace("<!-- steps.html -->", steps) },
     VitePWA({
       injectRegister: "script-defer",
       workbox: {

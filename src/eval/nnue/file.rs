@@ -141,12 +141,22 @@ impl Network {
         format!("network {:08x} of {}", self.checksum(), self.shape())
     }
 
-    /// Tells one network from another.
+    /// Every `uci` asks for it, so the file is not built for it.
     pub fn checksum(&self) -> u32 {
-        checksum_of(&self.to_bytes())
+        let mut hasher = crc32fast::Hasher::new();
+        self.write_fields(|bytes| hasher.update(bytes));
+        hasher.finalize()
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.write_fields(|part| bytes.extend(part));
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+
+    /// All that comes before the checksum, in small parts.
+    fn write_fields(&self, mut write: impl FnMut(&[u8])) {
         let (shape, Weights { hidden, relations, output, output_biases }) =
             (self.shape(), self.weights());
         let sizes = [shape.inputs.count(), shape.width(), OUTPUT_BUCKETS];
@@ -159,10 +169,11 @@ impl Network {
         bytes.extend(shape.inputs.map());
         bytes.extend(self.experience.win_model.numbers().into_iter().flat_map(f64::to_le_bytes));
         bytes.extend(self.experience.positions.to_le_bytes());
-        bytes.extend([hidden, relations, output].concat().into_iter().flat_map(i16::to_le_bytes));
-        bytes.extend(output_biases.into_iter().flat_map(i32::to_le_bytes));
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        bytes
+        write(&bytes);
+        for part in [hidden, relations, output].iter().flat_map(|layer| layer.chunks(1 << 12)) {
+            write(Vec::from_iter(part.iter().map(|weight| weight.to_le_bytes())).as_flattened());
+        }
+        write(output_biases.map(i32::to_le_bytes).as_flattened());
     }
 }
 

@@ -92,9 +92,12 @@ impl Network {
     pub fn embedded() -> Arc<Self> {
         static NETWORK: OnceLock<Arc<Network>> = OnceLock::new();
         let read = || {
-            // `build.rs` has put the file's even bytes first.
-            let planes = include_bytes!(concat!(env!("OUT_DIR"), "/network"));
-            let (even, odd) = planes.split_at(planes.len() / 2);
+            let file = include_bytes!(env!("EMBEDDED_NETWORK"));
+            if cfg!(not(target_arch = "wasm32")) {
+                return Self::from_bytes(file);
+            }
+            // There, `build.rs` has put the even bytes first.
+            let (even, odd) = file.split_at(file.len() / 2);
             let pairs = even.iter().zip(odd).map(|(&even, &odd)| [even, odd]);
             Self::from_bytes(Vec::from_iter(pairs).as_flattened())
         };
