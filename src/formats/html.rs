@@ -13,11 +13,15 @@ const BEGINNING: &str = "<!doctype html>\n<!-- Made by Derakht -->\n";
 pub fn start(title: &'static str, style: &'static str, body: &'static str) -> String {
     let (shared_style, pieces) =
         (include_str!("../../web/pages/style.css"), include_str!("../../web/pages/pieces.svg"));
-    let body = body.replace("<!-- steps.html -->", include_str!("../../web/pages/steps.html"));
+    let icon = include_str!("../../web/site/public/icon.svg").trim_end();
+    let body = body
+        .replace("<!-- steps.html -->", include_str!("../../web/pages/steps.html"))
+        .replace("<!-- icon.svg -->", icon);
+    let icon = icon.replace('#', "%23").replace('"', "'");
     format!(
         "{BEGINNING}<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <title>{title}</title>\n<link rel=\"icon\" href=\"data:,\">\n\
+         <title>{title}</title>\n<link rel=\"icon\" href=\"data:image/svg+xml,{icon}\">\n\
          <style>\n{shared_style}{style}</style>\n</head>\n<body>\n{pieces}{body}"
     )
 }
@@ -29,12 +33,14 @@ pub fn data(value: &impl Serialize) -> String {
     format!("<script type=\"application/json\">{text}</script>\n")
 }
 
-/// `board.js` takes the place of the script's import from it, so that the page is one file.
-pub fn end(script: &'static str) -> String {
-    let (_, script) =
-        script.split_once("from \"./board.js\";\n").expect("it begins with the import");
-    let board = include_str!("../../web/pages/board.js");
-    format!("<script type=\"module\">\n{board}{script}</script>\n</body>\n</html>\n")
+/// Joins the modules, each after those that it imports, so that the page is one file. They then
+/// share one scope, and need their imports no more.
+pub fn end(modules: &[&'static str]) -> String {
+    let shared =
+        [include_str!("../../web/pages/page.js"), include_str!("../../web/pages/board.js")];
+    let body = |module: &&'static str| module.rsplit(".js\";\n").next();
+    let script: String = shared.iter().chain(modules).filter_map(body).collect();
+    format!("<script type=\"module\">\n{script}</script>\n</body>\n</html>\n")
 }
 
 /// The last line of a page or a picture. It shows that Derakht wrote the file, and that nobody has

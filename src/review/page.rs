@@ -18,7 +18,7 @@ pub fn page_start() -> String {
 }
 
 pub fn page_end() -> String {
-    html::end(include_str!("../../web/pages/review.js"))
+    html::end(&[include_str!("../../web/pages/review.js")])
 }
 
 /// `bottom` is the side from which the board is seen.

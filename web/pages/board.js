@@ -1,3 +1,5 @@
+import { shape } from "./page.js";
+
 /**
  * @typedef {{men: string, check: string | null}} Board `men` is the first field of a FEN.
  * @typedef {[string, string]} Squares
@@ -6,57 +8,6 @@
 
 const SQUARE = 100;
 const FILES = "abcdefgh";
-
-/**
- * @param {string} tag
- * @param {Record<string, string | number>} attributes
- * @param {...(Node | string)} children
- */
-export function shape(tag, attributes, ...children) {
-  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-}
-
-/**
- * Strings become text, never markup.
- * @param {string} tag
- * @param {Record<string, string | number>} attributes
- * @param {...(Node | string)} children
- */
-export function element(tag, attributes, ...children) {
-  return fill(document.createElement(tag), attributes, children);
-}
-
-/**
- * @template {Element} Made
- * @param {Made} made
- * @param {Record<string, string | number>} attributes
- * @param {(Node | string)[]} children
- */
-function fill(made, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
-  made.append(...children);
-  return made;
-}
-
-/** @param {string} id */
-export function part(id) {
-  return /** @type {HTMLElement} */ (document.getElementById(id));
-}
-
-/**
- * Lets buttons, by their ids, and keys do things.
- * @param {[button: string | null, key: string, action: () => void][]} actions
- */
-export function bind(actions) {
-  for (const [button, , action] of actions) if (button) part(button).onclick = action;
-  document.onkeydown = (event) => {
-    const action = actions.find(([, key]) => key.toLowerCase() === event.key.toLowerCase())?.[2];
-    const isForMenu = event.target instanceof HTMLSelectElement && !/Left|Right/.test(event.key);
-    if (!action || isForMenu || event.altKey || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    action();
-  };
-}
 
 /**
  * @param {Element} target An `svg` of the class `board`.

@@ -1,4 +1,5 @@
-import { bind, drawBoard, element, part, shape } from "./board.js";
+import { drawBoard } from "./board.js";
+import { bind, element, part, shape } from "./page.js";
 
 /**
  * @import {Arrow, Board, Squares} from "./board.js"

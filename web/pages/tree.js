@@ -1,4 +1,5 @@
-import { bind, drawBoard, element, men, part, shape } from "./board.js";
+import { drawBoard, men } from "./board.js";
+import { bind, element, part, shape } from "./page.js";
 
 /**
  * @import {Board} from "./board.js"

@@ -37,6 +37,6 @@ impl Picture {
         let (title, root) = (&self.title, &self.root);
         let data = Data { title, captions: self.captions(), summary: self.summary.groups(), root };
         let script = include_str!("../../../web/pages/tree.js");
-        html::start("Game tree", style, body) + &html::data(&data) + &html::end(script)
+        html::start("Game tree", style, body) + &html::data(&data) + &html::end(&[script])
     }
 }
