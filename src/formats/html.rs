@@ -5,7 +5,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::chess::{Move, Position};
+use crate::chess::Position;
 
 const BEGINNING: &str = "<!doctype html>\n<!-- Made by Derakht -->\n";
 
@@ -58,10 +58,4 @@ pub fn sealed(text: String) -> String {
 pub fn board(position: &Position) -> Value {
     let check = position.in_check().then(|| position.king(position.turn()).to_string());
     json!({ "men": position.board().to_string(), "check": check })
-}
-
-/// Where a move's arrow begins and ends.
-pub fn squares(position: &Position, mv: Move) -> [String; 2] {
-    let uci = position.uci(mv);
-    [&uci[..2], &uci[2..4]].map(str::to_owned)
 }

@@ -1,15 +1,19 @@
 //! Reads and reviews the games of the input. Each message is a [`News`] in JSON.
 
-use std::{io::BufReader, ops::ControlFlow};
+use std::{
+    cell::{Cell, RefCell},
+    io::BufReader,
+    ops::ControlFlow,
+};
 
 use serde::Serialize;
 use shakmaty::Color;
 
 use super::host;
 use crate::{
-    Handle,
+    Engine, Handle,
     formats::{Entry, TextLines, html, pgn::PgnGame, read_entries},
-    review::{self, DEFAULT_LIMITS, Probe},
+    review::{self, DEFAULT_LIMITS, Origin, Searcher, Searchers},
 };
 
 #[derive(Serialize)]
@@ -34,15 +38,43 @@ impl News {
     }
 }
 
-fn read(takes_positions: bool) -> Vec<PgnGame> {
+/// The one engine, at work on a game.
+struct OneByOne<'a> {
+    engine: &'a RefCell<Engine>,
+    handle: &'a Handle,
+    game: usize,
+    games: usize,
+    /// How many have been asked for so far.
+    jobs: Cell<usize>,
+}
+
+impl Searchers for OneByOne<'_> {
+    fn run_all<Job: Send, Found: Send>(
+        &self,
+        jobs: Vec<Job>,
+        work: impl Fn(&mut Searcher, Job) -> Option<Found> + Sync,
+    ) -> Option<Vec<Found>> {
+        let Self { handle, game, games, .. } = *self;
+        let earlier = self.jobs.replace(self.jobs.get() + jobs.len());
+        let engine = &mut self.engine.borrow_mut();
+        let run = |(searched, job)| {
+            News::Progress { game, games, searched, searches: self.jobs.get() }.send();
+            work(&mut Searcher { engine, handle, on_search: &|_| {} }, job)
+        };
+        (earlier..).zip(jobs).map(run).collect()
+    }
+}
+
+/// The games with their numbers.
+fn read(takes_positions: bool) -> Vec<(u64, PgnGame)> {
     let (mut lines, mut games) = (TextLines::new(BufReader::new(host::Input)), Vec::new());
     let refusal = read_entries(&mut lines, None, &mut 0, |entry: Entry| {
         if entry.is_position() && !takes_positions {
             return ControlFlow::Break("it holds positions, not games".to_owned());
         }
-        let mut faults = Vec::new();
+        let (number, mut faults) = (entry.number, Vec::new());
         match entry.read(&mut faults) {
-            Ok(game) => games.push(game),
+            Ok(game) => games.push((number, game)),
             Err(fault) => faults.push(fault),
         }
         faults.iter().for_each(|fault| News::Fault(fault.to_string()).send());
@@ -56,7 +88,7 @@ fn read(takes_positions: bool) -> Vec<PgnGame> {
 /// Sends each game or position in PGN's export format, which a simpler reader cannot misread.
 #[unsafe(no_mangle)]
 extern "C" fn read_games() {
-    read(true).iter().for_each(|game| News::Pgn(game.to_string()).send());
+    read(true).iter().for_each(|(_, game)| News::Pgn(game.to_string()).send());
 }
 
 /// Sends the page that `derakht review --html` writes. Any input after the stream's end stops the
@@ -69,20 +101,15 @@ extern "C" fn review(is_white_below: bool) {
         remote.stop();
         false
     });
-    let (mut engine, count) =
-        (review::engine(DEFAULT_LIMITS).expect("there is memory"), games.len());
-    let review_game = |(number, game)| {
-        let (mut searched, mut searches) = (0, 0);
-        let review = review::review(game, DEFAULT_LIMITS, |probes| {
-            searches += probes.len();
-            let run = |probe: Probe| {
-                News::Progress { game: number, games: count, searched, searches }.send();
-                searched += 1;
-                probe.run(&mut engine, &handle, |_| {})
-            };
-            probes.into_iter().map(run).collect()
-        })?;
-        Some(review::page_game(&review, Color::from_white(is_white_below)))
+    let engine = RefCell::new(review::engine(DEFAULT_LIMITS).expect("there is memory"));
+    let count = games.len();
+    let review_game = |(game, (number, pgn))| {
+        let searchers =
+            &OneByOne { engine: &engine, handle: &handle, game, games: count, jobs: Cell::new(0) };
+        let review = review::review(pgn, DEFAULT_LIMITS, searchers)?;
+        let review = review::add_exercises(review, None, DEFAULT_LIMITS, searchers)?;
+        let origin = Origin { number, ..Origin::default() };
+        Some(review::page_game(&origin, &review, Color::from_white(is_white_below)))
     };
     let body: String = (1..).zip(games).map_while(review_game).collect();
     if !body.is_empty() {

@@ -2,7 +2,7 @@
 
 use shakmaty::san::SanPlus;
 
-use super::{Judgement, Review, Verdict};
+use super::{Cause, Judgement, Review, Verdict};
 use crate::{
     Score,
     chess::Move,
@@ -29,7 +29,7 @@ pub fn annotate(review: &Review) -> PgnGame {
 fn add_notes(notes: &mut Vec<Note>, verdict: &Verdict) {
     let judgement = verdict.judgement();
     let added = judgement.filter(|judgement| !notes.contains(&Note::Glyph(judgement.glyph())));
-    let remark = verdict.fault().zip(verdict.best_san()).map(|(fault, best)| {
+    let remark = verdict.remark().zip(verdict.best_san()).map(|(fault, best)| {
         // The mark tells the next review that the glyph is ours.
         let mark = added.map_or(String::new(), |judgement| format!(" ({})", judgement.mark()));
         format!("{SIGNATURE} {fault}{mark}; {best} was best.")
@@ -42,7 +42,7 @@ fn add_notes(notes: &mut Vec<Note>, verdict: &Verdict) {
     let comment = (!comment.is_empty()).then(|| Note::Comment(comment.join(" ")));
     let glyph = added.map(|judgement| Note::Glyph(judgement.glyph()));
     notes.splice(glyphs..glyphs, glyph.into_iter().chain(comment));
-    if verdict.fault().is_some() {
+    if verdict.is_marked() {
         notes.push(signed_line(&verdict.best_line, BETTER_LINE));
         if verdict.judgement().is_some() && !verdict.refutation().is_empty() {
             notes.push(signed_line(&verdict.played_line, REFUTATION));
@@ -97,6 +97,7 @@ fn is_remark(sentence: &str) -> bool {
     let faults = Judgement::ALL.into_iter().find_map(unmarked).unwrap_or(faults);
     let is_fault = |fault: &str| {
         Judgement::ALL.iter().any(|judgement| judgement.name() == fault)
+            || Cause::could_be(fault)
             || fault
                 .strip_prefix("missed mate in ")
                 .is_some_and(|moves| moves.parse::<u8>().is_ok())
@@ -152,6 +153,8 @@ mod tests {
             ("{Derakht: mistake; I say d4 was best.}", "{Derakht: mistake; I say d4 was best.}"),
             ("$2 {Derakht: why (?); d4 was best.}", "$2 {Derakht: why (?); d4 was best.}"),
             ("$6 {Derakht: inaccuracy, missed mate in 2 (?!); O-O+ was best. Oh!}", "{Oh!}"),
+            ("$4 {Derakht: blunder, loses two pawns (??); d4 was best.} {Oh!}", "{Oh!}"),
+            ("{Derakht: loses my vote; d4 was best.}", "{Derakht: loses my vote; d4 was best.}"),
             ("{[%eval 1] [%evaluation a] b [%eval 2]}", "{[%evaluation a] b}"),
             ("(d4! {Derakht: the refutation.})", "(d4! {Derakht: the refutation.})"),
         ] {

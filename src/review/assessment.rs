@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::{Judgement, judgement::missed_mate};
 use crate::{Score, chess::Move};
 
-/// A mate in five, whole.
-const LONGEST_LINE: usize = 9;
+/// A move and the mate in five that it allows.
+pub const LONGEST_LINE: usize = 10;
 
 /// How a position is searched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,7 +45,7 @@ impl Assessment {
     }
 }
 
-fn rank(score: Score) -> i32 {
+pub fn rank(score: Score) -> i32 {
     match score {
         Score::Centipawns(value) => value,
         Score::Mate(moves @ 1..) => i32::MAX - moves,

@@ -36,7 +36,7 @@ impl Judgement {
         }))
     }
 
-    fn least_loss(self) -> f64 {
+    pub(super) fn least_loss(self) -> f64 {
         [5.0, 10.0, 15.0][self as usize]
     }
 
@@ -54,7 +54,7 @@ impl Judgement {
     }
 }
 
-fn centipawns(score: Score) -> i32 {
+pub fn centipawns(score: Score) -> i32 {
     match score {
         Score::Centipawns(value) => value.clamp(-WON, WON),
         Score::Mate(1..) => WON,
@@ -108,10 +108,11 @@ pub fn missed_mate(best: Score, played: Score) -> Option<i32> {
 }
 
 /// Halfway between the moves' plain mean and their harmonic one, in which a single blunder shows.
-pub fn accuracy(losses: &[f64]) -> f64 {
+pub fn accuracy(losses: &[f64]) -> Option<f64> {
     let each = || losses.iter().map(|loss| 100.0 * (-loss / HALF_ACCURACY).exp2());
     let count = losses.len() as f64;
-    f64::midpoint(each().sum::<f64>() / count, count / each().map(f64::recip).sum::<f64>())
+    let harmonic = count / each().map(f64::recip).sum::<f64>();
+    (count > 0.0).then(|| f64::midpoint(each().sum::<f64>() / count, harmonic))
 }
 
 #[cfg(test)]
@@ -158,7 +159,9 @@ mod tests {
 
     #[test]
     fn one_blunder_costs_more_accuracy_than_its_share() {
-        assert_eq!(accuracy(&[0.0; 10]).round(), 100.0);
-        assert!((70.0..80.0).contains(&accuracy(&[[0.0; 9].as_slice(), &[45.0]].concat())));
+        assert_eq!(accuracy(&[0.0; 10]).unwrap().round(), 100.0);
+        assert!(
+            (70.0..80.0).contains(&accuracy(&[[0.0; 9].as_slice(), &[45.0]].concat()).unwrap())
+        );
     }
 }

@@ -2,132 +2,80 @@
 
 mod annotate;
 mod assessment;
+mod cause;
+mod course;
+mod groups;
 mod judgement;
+mod material;
 mod page;
+mod practice;
 mod reviewer;
+mod searcher;
+mod summary;
+mod tally;
+#[cfg(test)]
+mod testing;
+mod verdict;
 
 pub use annotate::annotate;
+pub use cause::Cause;
 pub use judgement::{Judgement, win_chance};
-pub use page::{page_end, page_game, page_start};
-pub use reviewer::{DEFAULT_LIMITS, Probe, engine, review};
+pub use page::{page_end, page_game, page_start, page_summary};
+pub use practice::{Exercise, add_exercises};
+pub use reviewer::review;
+pub use searcher::{DEFAULT_LIMITS, Searcher, Searchers, engine};
+pub use summary::{Moment, Record, Row, Summary};
+pub use tally::{Figures, rounded};
+pub use verdict::Verdict;
 
 use shakmaty::Color;
 
-use crate::{
-    Score,
-    chess::{Move, Position},
-    formats::pgn::PgnGame,
-};
+use crate::{Score, formats::pgn::PgnGame};
 
 pub struct Review {
     pub game: PgnGame,
-    /// Of the start, for White.
+    /// Of the start, for White, like the next.
     pub start_score: Score,
+    pub start_chance: f64,
     /// One for each ply of the main line.
     pub moves: Vec<Verdict>,
+    /// None until [`add_exercises`].
+    pub exercises: Vec<Exercise>,
 }
 
-pub struct Verdict {
-    pub before: Position,
-    pub after: Position,
-    /// `None` is a null move, which is not judged.
-    pub played: Option<Move>,
-    pub san: String,
-    /// The value of the best move, for the mover.
-    pub best_score: Score,
-    /// That of the move played, for the mover.
-    pub score: Score,
-    /// Begins with the best move.
-    pub best_line: Vec<Move>,
-    /// Begins with the move played.
-    pub played_line: Vec<Move>,
+/// Where a game comes from.
+#[derive(Clone, Default)]
+pub struct Origin {
+    pub file: String,
+    /// How many files were named before it.
+    pub earlier_files: usize,
+    /// The game's, in its file.
+    pub number: u64,
 }
 
-/// How one side played.
-pub struct Summary {
-    /// From 0 to 100. `None`, like the next, if the side made no move.
-    pub accuracy: Option<f64>,
-    /// In centipawns.
-    pub average_loss: Option<f64>,
-    /// In the order of [`Judgement::ALL`].
-    pub judgements: [usize; 3],
-    pub missed_mates: usize,
-}
-
-impl Verdict {
-    pub fn mover(&self) -> Color {
-        self.before.turn()
-    }
-
-    /// The value of the position after the move, for White. A checkmate is `Mate(0)`.
-    pub fn score_after(&self) -> Score {
-        let for_opponent = match self.score {
-            Score::Mate(moves @ 1..) => Score::Mate(moves - 1),
-            other => other,
-        };
-        for_opponent.for_white(self.mover())
-    }
-
-    /// The values of the best move and of the one played, for White. Both count a mate from before the move.
-    pub fn compared_scores(&self) -> [Score; 2] {
-        [self.best_score, self.score].map(|score| score.for_white(self.mover()))
-    }
-
-    /// White's, after the move.
-    pub fn win_chance(&self) -> f64 {
-        win_chance(self.score.for_white(self.mover()))
-    }
-
-    /// The best score and the one that the move gets, unless nothing can have been lost.
-    fn scores(&self) -> Option<(Score, Score)> {
-        let is_best = self.best_line.first().copied() == self.played;
-        (self.played.is_some() && !is_best).then_some((self.best_score, self.score))
-    }
-
-    /// In points of winning chances, of 100.
-    pub fn loss(&self) -> f64 {
-        self.scores().map_or(0.0, |(best, played)| judgement::loss(best, played))
-    }
-
-    pub fn judgement(&self) -> Option<Judgement> {
-        self.scores().and_then(|(best, played)| Judgement::of(best, played))
-    }
-
-    /// The number of moves of a mate that was passed over.
-    pub fn missed_mate(&self) -> Option<i32> {
-        self.scores().and_then(|(best, played)| judgement::missed_mate(best, played))
-    }
-
-    /// What is wrong with the move, if anything: `mistake`, or `blunder, missed mate in 2`.
-    pub fn fault(&self) -> Option<String> {
-        let judgement = self.judgement().map(|judgement| judgement.name().to_owned());
-        let mate = self.missed_mate().map(|moves| format!("missed mate in {moves}"));
-        judgement.into_iter().chain(mate).reduce(|first, second| format!("{first}, {second}"))
-    }
-
-    pub fn best_san(&self) -> Option<String> {
-        self.best_line.first().map(|&mv| self.before.san(mv))
-    }
-
-    /// The opponent's best answer to the move played, and what follows.
-    pub fn refutation(&self) -> &[Move] {
-        self.played_line.get(1..).unwrap_or_default()
+impl Origin {
+    /// What a page's address calls the game: `5`, or `2.5` if it is in the second file.
+    pub fn id(&self) -> String {
+        match self.earlier_files {
+            0 => self.number.to_string(),
+            files => format!("{}.{}", files + 1, self.number),
+        }
     }
 }
 
 impl Review {
-    pub fn summary(&self, color: Color) -> Summary {
-        let moves = || self.moves.iter().filter(|mv| mv.mover() == color && mv.played.is_some());
-        let losses: Vec<f64> = moves().map(Verdict::loss).collect();
-        let centipawns = moves().filter_map(Verdict::scores).map(judgement::centipawn_loss);
-        let count = |kind| moves().filter(|mv| mv.judgement() == Some(kind)).count();
-        Summary {
-            accuracy: (!losses.is_empty()).then(|| judgement::accuracy(&losses)),
-            average_loss: (!losses.is_empty())
-                .then(|| f64::from(centipawns.sum::<i32>()) / losses.len() as f64),
-            judgements: Judgement::ALL.map(count),
-            missed_mates: moves().filter_map(Verdict::missed_mate).count(),
-        }
+    /// A side's moves with their plies, but for null moves.
+    fn moves_of(&self, color: Color) -> impl Iterator<Item = (usize, &Verdict)> {
+        self.moves
+            .iter()
+            .enumerate()
+            .filter(move |(_, mv)| mv.mover() == color && mv.played.is_some())
+    }
+
+    pub fn figures(&self, color: Color) -> Figures {
+        let mut tally = tally::Tally::default();
+        tally.add_game(&self.moves_of(color).map(|(_, mv)| mv).collect::<Vec<_>>());
+        tally.figures()
     }
 
     pub fn player(&self, color: Color) -> &str {

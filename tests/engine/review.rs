@@ -48,6 +48,7 @@ fn a_blunder_comes_with_its_refutation_and_a_missed_mate_with_the_mate() {
     assert!(
         missed["judgement"] == "blunder" && missed["missed_mate"] == 1 && missed["best"] == "Qxf7#"
     );
+    assert!(allowed["explanation"] == "It allows mate in 1." && missed["error"] == "misses_mate");
     assert!(game["moves"][0]["judgement"].is_null() && game["white"]["missed_mates"] == 1);
     assert!(game["black"]["accuracy"].as_f64() < Some(80.0));
 }
@@ -77,7 +78,9 @@ fn the_table_names_each_fault_and_reads_standard_input() {
     let table = String::from_utf8(output.stdout).unwrap();
     let row = table.lines().find(|row| row.contains("2. g4??")).unwrap();
     assert!(
-        row.contains("blunder") && row.contains("#-1") && row.ends_with("2... Qh4#"),
+        row.contains("blunder, allows mate in 1")
+            && row.contains("#-1")
+            && row.ends_with("2... Qh4#"),
         "{table}"
     );
     assert!(table.contains("Game 1: Dark - Other, 0-1"));
@@ -125,6 +128,9 @@ fn no_input_and_no_file_of_another_kind_is_replaced() {
         (["--out", &other, "--games", "1"], "exists already"),
         (["--html", &other, "--games", "1"], "is not a page made by Derakht"),
         (["--html", &new, "--out", &new], "one file"),
+        (["--html", &new, "--puzzles", &new], "one file"),
+        (["--puzzles", &link, "--games", "1"], "is an input"),
+        (["--puzzles", &other, "--games", "1"], "exists already"),
         (["--out", &new, "--games", "2"], "the files hold 1"),
         (["--out", &new, "--player", "Nobody"], "the players are \"Dark\", \"Light, A\""),
     ] {
@@ -133,6 +139,45 @@ fn no_input_and_no_file_of_another_kind_is_replaced() {
     assert_eq!([folder.read("games.pgn"), folder.read("other")], [GAME, "<!doctype html>"]);
     assert!(!PathBuf::from(new).exists());
     assert_refused(&["review", "no\x1b[2J\nfile"], "no\\u{1b}[2J\\nfile");
+}
+
+#[test]
+fn a_players_games_end_with_a_summary_in_each_output() {
+    let folder = Folder::with(&[SHORT, GAME].concat());
+    let (games, page) = (folder.path("games.pgn"), folder.path("my page#.html"));
+    let command = ["review", &games, "--nodes", "3000", "--player", "dark"];
+    let summary = &json(&command)["summary"];
+    assert_eq!((&summary["games"], &summary["moves"]), (&json!(2), &json!(8)));
+    assert_eq!((&summary["lessons"], &summary["by_time_left"]), (&json!([]), &json!([])));
+    assert!(summary["by_colour"][0]["moves"] == 2 && summary["by_colour"][0]["accuracy"].is_null());
+    assert!(summary["errors"][0]["kind"] == "allows_mate" && summary["errors"][0]["moves"] == 2);
+    assert!(summary["costliest"][0]["link"].as_str().unwrap().starts_with("https://lichess.org/"));
+
+    let printed = succeed(&[&command[..], &["--html", &page]].concat());
+    assert!(printed.contains("/my%20page%23.html#game=2&move=3b"), "{printed}");
+    assert!(folder.read("my page#.html").contains("\"link\":\"#game=2&move=3b\""));
+    for without in [&command[..4], &[&command[..], &["--games", "1"]].concat()] {
+        assert!(json(without).get("summary").is_none());
+    }
+}
+
+#[test]
+fn puzzles_have_every_good_move_and_make_a_suite() {
+    let two_mates =
+        "[White \"A \\\"B\\\"; bm Kf1\"] [FEN \"6k1/5ppp/8/8/8/8/8/RR2K3 w - - 3 30\"] Kd2 *";
+    let any_move_but_that = "[White \"C\"] 1. e4 e5 2. Ba6 *";
+    let folder = Folder::with(&format!("{two_mates}\n\n{any_move_but_that}"));
+    let puzzles = folder.path("puzzles.epd");
+    folder.games(&["--puzzles", &puzzles]);
+    let written = folder.read("puzzles.epd");
+    assert_eq!(written.lines().count(), 1, "{written}");
+    assert!(written.starts_with("6k1/5ppp/8/8/8/8/8/RR2K3 w - - bm R"));
+    assert!(written.contains(" Ra8#") && written.contains(" Rb8#"), "{written}");
+    assert!(written.contains("c0 \"A 'B', bm Kf1 - Black\";") && written.ends_with("fmvn 30;\n"));
+    assert_eq!(json(&["suite", &puzzles, "--depth", "3"])["solved"], 1);
+
+    folder.games(&["--puzzles", &puzzles, "--force", "--player", "C"]);
+    assert_eq!(folder.read("puzzles.epd"), "");
 }
 
 #[test]

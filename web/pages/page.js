@@ -39,12 +39,14 @@ export function part(id) {
 /**
  * Lets buttons, by their ids, and keys do things. A field in which one types or drags keeps its keys.
  * @param {[button: string | null, key: string, action: () => void][]} actions
+ * @param {() => boolean} isListening
  */
-export function bind(actions) {
+export function bind(actions, isListening = () => true) {
   for (const [button, , action] of actions) if (button) part(button).onclick = action;
   document.onkeydown = (event) => {
     const action = actions.find(([, key]) => key.toLowerCase() === event.key.toLowerCase())?.[2];
-    const isTaken = event.target instanceof HTMLInputElement || event.defaultPrevented;
+    const isTaken =
+      event.target instanceof HTMLInputElement || event.defaultPrevented || !isListening();
     if (!action || isTaken || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     action();
@@ -58,8 +60,14 @@ export function bind(actions) {
 export function followAddress(open) {
   // A frame without an address of its own is told its first place by its name.
   const first = location.protocol === "about:" ? window.name : "";
-  open(new URLSearchParams(location.hash.slice(1) || first));
-  addEventListener("popstate", () => open(new URLSearchParams(location.hash.slice(1))));
+  const read = () => open(new URLSearchParams(location.hash.slice(1) || first));
+  addEventListener("popstate", () => {
+    // What was put off belongs to the entry that has been left.
+    clearTimeout(postponed?.timer);
+    postponed = null;
+    read();
+  });
+  read();
 }
 
 /** Browsers refuse to change the address much more often, as a held key would have them do. */

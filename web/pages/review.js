@@ -1,267 +1,253 @@
-import { drawBoard } from "./board.js";
-import { bind, element, part, shape } from "./page.js";
+// Where the reader is, how they move on, and how the address holds it.
+
+import { bind, element, followAddress, part, setAddress } from "./page.js";
+import {
+  attemptLines,
+  isBlacks,
+  isolated,
+  linesOf,
+  mainLine,
+  moveNumber,
+  NO_LINE,
+  readData,
+  titleOf,
+} from "./review-game.js";
+import { drawGraph, plyAt } from "./review-graph.js";
+import { showScene } from "./review-scene.js";
+import { fillSummary, listMoves, showSides } from "./review-tables.js";
 
 /**
- * @import {Arrow, Board, Squares} from "./board.js"
- * @typedef {{number: string, san: string, squares: Squares | null, board: Board}} Step
- * @typedef {{
- *   step: Step, score: string, bestScore: string, chance: number, loss: number,
- *   judgement: string | null, mark: string, fault: string | null,
- *   best: Step[], refutation: Step[], comment: string,
- * }} Move
- * @typedef {{
- *   name: string, rating: string | null, accuracy: number | null, averageLoss: number | null,
- *   judgements: number[], missedMates: number,
- * }} Side
- * @typedef {{
- *   white: Side, black: Side, result: string, occasion: string, flipped: boolean,
- *   start: Board, score: string, chance: number, comment: string, moves: Move[],
- * }} Game
- * @typedef {{steps: Step[], index: number}} Detour A place in one of the review's lines.
+ * @import {Game, Move, Place, Position, Scene} from "./review-game.js"
+ * @import {Summary} from "./review-tables.js"
  */
 
-const stored = [...document.querySelectorAll('script[type="application/json"]')];
+/** @type {Omit<Place, "game">} */
+const START = { ply: 0, isRetry: false, line: NO_LINE, step: 0, isTurned: false };
 const menu = /** @type {HTMLSelectElement} */ (part("games"));
+/** @type {Summary | undefined} */
+const summary = readData(-1).summary;
+/** Of each game, its name in the address, and the plies that can be retried. */
+const contents = listGames();
 
-/** @type {Game} */
-let game;
-/** The number of moves that have been played. */
-let ply = 0;
-/** @type {Detour | null} */
-let detour = null;
+/** @type {Scene} */
+let scene;
+/** @type {Position[]} */
+let positions = [];
+
+function listGames() {
+  const listed = [];
+  for (let data = readData(0); data?.id; data = readData(listed.length)) {
+    /** @type {Game} */
+    const game = data;
+    const file = game.file ? ` (${isolated(game.file)})` : "";
+    const result = game.result === "*" ? "" : `, ${game.result}`;
+    menu.append(new Option(`${game.number}${file}. ${titleOf(game)}${result}`));
+    listed.push({ id: game.id, exercises: pliesOf(game, (move) => move.marked?.attempts) });
+  }
+  return listed;
+}
 
 /**
- * @param {number} index
- * @returns {Game}
+ * @param {Game} game
+ * @param {(move: Move) => unknown} isWanted
  */
-function readGame(index) {
-  return JSON.parse(stored[index].textContent);
+function pliesOf(game, isWanted) {
+  return game.moves.flatMap((move, index) => (isWanted(move) ? [index + 1] : []));
 }
 
 /** @param {number} index */
 function openGame(index) {
-  game = readGame(index);
-  const [white, black] = [game.white, game.black].map(({ name, rating }) =>
-    rating ? `${name} (${rating})` : name,
-  );
-  document.title = `${game.white.name} – ${game.black.name}: a review by Derakht`;
-  part("title").textContent = `${white} – ${black}`;
-  part("occasion").textContent = [game.result, game.occasion]
-    .filter((it) => /[^*]/.test(it))
-    .join(" · ");
-  listMoves();
-  summarise();
-  go(0);
+  /** @type {Game} */
+  const game = readData(index);
+  positions = mainLine(game);
+  listMoves(game, positions, (ply) => go(inGame(ply), true));
+  showSides(game);
+  return game;
 }
 
 /**
- * @param {number} to
- * @param {Detour | null} into
+ * The nearest place that exists.
+ * @param {Place} wanted
+ * @returns {Scene}
  */
-function go(to, into = null) {
-  ply = Math.max(0, Math.min(to, game.moves.length));
-  detour = into;
-  showBoard();
-  showVerdict();
-  drawGraph();
-  markMove();
-  part("first").toggleAttribute("disabled", ply === 0);
-  part("back").toggleAttribute("disabled", ply === 0);
-  part("next-fault").toggleAttribute("disabled", !game.moves.slice(ply).some((move) => move.fault));
-  part("last").toggleAttribute("disabled", ply === game.moves.length && !detour);
-  const isAtEnd = detour ? detour.index === detour.steps.length - 1 : ply === game.moves.length;
-  part("forward").toggleAttribute("disabled", isAtEnd);
+function sceneAt(wanted) {
+  const game = wanted.game === scene?.place.game ? scene.game : openGame(wanted.game);
+  const ply = Math.max(0, Math.min(wanted.ply, game.moves.length));
+  const [move, position] = [game.moves[ply - 1], positions[ply]];
+  const attempts = wanted.isRetry && move?.marked?.attempts;
+  const before = positions[ply - 1] ?? position;
+  const lines = attempts ? attemptLines(before, attempts) : linesOf(before, position, move?.marked);
+  const step = Math.min(wanted.step, (lines[wanted.line]?.positions.length ?? 0) - 1);
+  const line = step >= 0 ? wanted.line : NO_LINE;
+  const place = { ...wanted, ply, isRetry: Boolean(attempts), line, step };
+  return { game, place, move, before, position, lines, go };
 }
 
-/** @param {1 | -1} direction */
-function advance(direction) {
-  if (!detour) return go(ply + direction);
-  const index = Math.min(detour.index + direction, detour.steps.length - 1);
-  go(ply, index < 0 ? null : { steps: detour.steps, index });
-}
-
-/** @param {1 | -1} direction */
-function seekFault(direction) {
-  let to = ply + direction;
-  while (game.moves[to - 1] && !game.moves[to - 1].fault) to += direction;
-  if (game.moves[to - 1]) go(to);
-}
-
-/** @param {Move} move */
-function tint(move) {
-  return move.judgement ?? (move.fault ? "missed" : "");
-}
-
-/** @param {string} score */
-function shownScore(score) {
-  return score === "#0" ? "mate" : score.replace("-", "−");
-}
-
-function showBoard() {
-  const move = game.moves[ply - 1];
-  const step = detour ? detour.steps[detour.index] : move?.step;
-  /** @type {Arrow[]} */
-  const arrows = [];
-  if (step?.squares) arrows.push({ squares: step.squares, kind: detour ? "" : tint(move) });
-  const better = !detour && move?.fault && move.best[0].squares;
-  if (better) arrows.push({ squares: better, kind: "better" });
-  const { flipped } = game;
-  drawBoard(part("board"), step?.board ?? game.start, { flipped, moved: step?.squares, arrows });
-  part("bar").classList.toggle("flipped", flipped);
-  const chance =
-    detour?.steps === move?.best && move ? (game.moves[ply - 2] ?? game) : (move ?? game);
-  part("share").style.height = `${chance.chance}%`;
-}
-
-function showVerdict() {
-  const move = game.moves[ply - 1];
-  const { score, comment } = move ?? game;
-  const name = move ? `${move.step.number} ${move.step.san}${move.mark}` : "Start";
-  const fault = element("span", { class: "tinted" }, move?.fault ? ` ${move.fault}` : "");
-  const value = element(
-    "span",
-    { class: "score", title: "In pawns, for White" },
-    shownScore(score),
+/** @param {Partial<Place>} changes */
+function go(changes, isJump = false) {
+  const earlier = scene?.place;
+  scene = sceneAt({ ...earlier, ...changes });
+  const { game, place, position } = scene;
+  showView(
+    titleOf(game, ({ rating }) => (rating ? ` (${isolated(rating)})` : "")),
+    place.game,
   );
-  const hint = "Step with the arrow keys, or click a move or the graph.";
-  part("verdict").className = `card ${move ? tint(move) : ""}`;
-  part("verdict").replaceChildren(
-    element("h2", {}, element("span", {}, name, fault), value),
-    ...(move ? explain(move) : [element("p", { class: "faint" }, hint)]),
-    element("p", {}, element("i", {}, comment)),
-  );
+  showScene(scene, earlier?.game === place.game && earlier.ply === place.ply);
+  for (const [id, , target] of WAYS) if (id) part(id).toggleAttribute("disabled", !target());
+  const address = {
+    game: game.id,
+    ...(place.ply > 0 && { move: moveAddress(position) }),
+    ...(place.isRetry && { retry: 1 }),
+    ...(place.line !== NO_LINE && { line: place.line + 1, step: place.step + 1 }),
+    ...(place.isTurned && { turned: 1 }),
+  };
+  setAddress(address, isJump);
 }
 
-/** @param {Move} move */
-function explain(move) {
-  if (!move.step.squares) return [element("p", { class: "faint" }, "A null move.")];
-  const best = move.best[0].san;
-  if (!move.fault) {
-    const remark = best === move.step.san ? "The best move." : `Fine. Derakht would play ${best}.`;
-    return [element("p", { class: "faint" }, remark)];
+/** @param {number} ply */
+function inGame(ply) {
+  return { ply, isRetry: false, line: NO_LINE };
+}
+
+/** @param {Position} position */
+function moveAddress(position) {
+  return moveNumber(position) + (isBlacks(position) ? "b" : "");
+}
+
+/** @param {URLSearchParams} address */
+function openAddress(address) {
+  if (summary && !address.has("game")) {
+    showView(`Summary of ${isolated(summary.player)}`, contents.length);
+    return setAddress({ summary: 1 });
   }
-  const better = element(
-    "b",
-    { class: "better tinted" },
-    `Better (${shownScore(move.bestScore)}): `,
+  const game = Math.max(
+    0,
+    contents.findIndex(({ id }) => id === address.get("game")),
   );
-  const lines = [element("p", {}, better, ...lineButtons(move.best))];
-  if (move.judgement && move.refutation.length > 0) {
-    const label = element("b", { class: "tinted" }, move.loss > 0 ? "Punished by: " : "Now: ");
-    lines.push(element("p", {}, label, ...lineButtons(move.refutation)));
-  }
-  return lines;
-}
-
-/** @param {Step[]} steps */
-function lineButtons(steps) {
-  return steps.map(({ number, san }, index) => {
-    const isCurrent = detour?.steps === steps && detour.index === index;
-    const label = index === 0 || !number.endsWith("...") ? `${number} ${san}` : san;
-    const button = element("button", { "aria-current": String(isCurrent) }, label);
-    button.onclick = () => go(ply, { steps, index });
-    return button;
-  });
-}
-
-function drawGraph() {
-  const { width, height } = part("graph").getBoundingClientRect();
-  const chances = [game.chance, ...game.moves.map((move) => move.chance)];
-  /** @param {number} index */
-  const x = (index) => (index * width) / Math.max(1, game.moves.length);
-  /** @param {number} index */
-  const y = (index) => height * (0.96 - (0.92 * chances[index]) / 100);
-  const curve = chances.map((_, index) => `${x(index)} ${y(index)}`).join("L");
-  part("graph").replaceChildren(
-    shape("path", { class: "area", d: `M0 ${height}L${curve}H${width}V${height}z` }),
-    shape("path", { class: "level", d: `M0 ${height / 2}H${width}` }),
-    shape("path", { class: "cursor", d: `M${x(ply)} 0V${height}` }),
-    ...game.moves.flatMap((move, index) =>
-      move.fault
-        ? [shape("circle", { class: tint(move), cx: x(index + 1), cy: y(index + 1), r: 4.5 })]
-        : [],
-    ),
+  scene = sceneAt({ ...START, game });
+  const ply = positions.findLastIndex((position) => moveAddress(position) === address.get("move"));
+  const [line, step] = ["line", "step"].map(
+    (key) => (Number.parseInt(address.get(key) ?? "", 10) || 0) - 1,
   );
+  go({ ply, line, step, isRetry: address.has("retry"), isTurned: address.has("turned") });
 }
 
-/** @param {PointerEvent} event */
-function pickFromGraph(event) {
-  const { left, width } = part("graph").getBoundingClientRect();
-  if (event.buttons) go(Math.round(((event.clientX - left) / width) * game.moves.length));
+/**
+ * @param {string} title
+ * @param {number} index In the menu. The summary follows the games.
+ */
+function showView(title, index) {
+  const isSummary = index === contents.length;
+  document.title = `${title}: a review by Derakht`;
+  part("title").textContent = title;
+  menu.selectedIndex = index;
+  if (part("summary").hidden === isSummary) scrollTo(0, 0);
+  [part("game").hidden, part("summary").hidden] = [isSummary, !isSummary];
+  part("to-summary").hidden = !summary || isSummary;
+  document.body.classList.toggle("summing-up", isSummary);
 }
 
-function listMoves() {
-  const cells = game.moves.flatMap((move, index) => {
-    const { number, san } = move.step;
-    const side = number.endsWith("...") ? "black" : "white";
-    const button = element(
-      "button",
-      { class: `${side} ${move.fault ? "marked" : ""} ${tint(move)}`, title: move.fault ?? "" },
-      san + move.mark,
-      element("small", { class: "faint" }, shownScore(move.score)),
-    );
-    button.onclick = () => go(index + 1);
-    const label = element("span", { class: "faint" }, number.replaceAll(".", ""));
-    return side === "white" || index === 0 ? [label, button] : [button];
-  });
-  part("moves").replaceChildren(...cells);
+/**
+ * @param {1 | -1} direction
+ * @returns {Partial<Place> | undefined}
+ */
+function stepped(direction) {
+  const { place, lines, game } = scene;
+  const [ply, step] = [place.ply + direction, place.step + direction];
+  if (place.line !== NO_LINE)
+    return step < lines[place.line].positions.length ? { step } : undefined;
+  return !place.isRetry && ply >= 0 && ply <= game.moves.length ? { ply } : undefined;
 }
 
-/** Scrolls only the list, so that on a phone the board stays in view. */
-function markMove() {
-  const list = part("moves");
-  const buttons = list.querySelectorAll("button");
-  for (const [index, button] of buttons.entries()) {
-    button.setAttribute("aria-current", String(index === ply - 1));
-  }
-  const { offsetTop = 0, offsetHeight = 0 } = buttons[ply - 1] ?? {};
-  const lowest = offsetTop + 2 * offsetHeight - list.clientHeight;
-  list.scrollTop = Math.min(Math.max(list.scrollTop, lowest), offsetTop - offsetHeight);
+/**
+ * While retrying, it is the next move to retry, in whichever game.
+ * @param {1 | -1} direction
+ * @returns {Partial<Place> | undefined}
+ */
+function markedMove(direction) {
+  const { game, place } = scene;
+  if (place.isRetry) return exercise(direction, place.game, place.ply + direction);
+  const plies = pliesOf(game, (move) => move.marked).filter(
+    (it) => direction * (it - place.ply) > 0,
+  );
+  return plies.length > 0 ? inGame(plies[direction > 0 ? 0 : plies.length - 1]) : undefined;
 }
 
-function summarise() {
-  const heads = [
-    element("th", {}),
-    element("th", { class: "faint" }, "Accuracy"),
-    element("th", { class: "faint", title: "The average loss of a move, in pawns" }, "Loss"),
-    element("th", { class: "inaccuracy tinted", title: "Inaccuracies" }, "?!"),
-    element("th", { class: "mistake tinted", title: "Mistakes" }, "?"),
-    element("th", { class: "blunder tinted", title: "Blunders" }, "??"),
-    element("th", { class: "missed tinted", title: "Missed mates" }, "#"),
-  ];
-  const rows = [game.white, game.black].map((side) => {
-    const accuracy = side.accuracy === null ? "–" : `${side.accuracy}%`;
-    const loss = side.averageLoss === null ? "–" : (side.averageLoss / 100).toFixed(2);
-    const cells = [side.name, accuracy, loss, ...side.judgements, side.missedMates];
-    return element("tr", {}, ...cells.map((cell) => element("td", {}, String(cell))));
-  });
-  part("summary").replaceChildren(element("tr", {}, ...heads), ...rows);
+/**
+ * The nearest one in a direction, from this ply on.
+ * @param {1 | -1} direction
+ * @param {number} game
+ * @param {number} ply
+ * @returns {Place | undefined}
+ */
+function exercise(direction, game, ply) {
+  const all = contents.flatMap(({ exercises }, game) => exercises.map((ply) => ({ game, ply })));
+  const ahead = all.filter((it) => direction * (it.game - game || it.ply - ply) >= 0);
+  const found = ahead.at(direction > 0 ? 0 : -1);
+  return found && { ...START, ...found, isRetry: true };
 }
 
-function flip() {
-  game.flipped = !game.flipped;
-  showBoard();
+/** This move if it can be retried, or else the game's next, going round at its end. */
+function retried() {
+  const { game, ply } = scene.place;
+  const { exercises } = contents[game];
+  return exercises.length > 0
+    ? exercise(1, game, exercises.find((it) => it >= ply) ?? 0)
+    : undefined;
 }
 
-bind([
-  ["first", "Home", () => go(0)],
-  ["back", "ArrowLeft", () => advance(-1)],
-  ["forward", "ArrowRight", () => advance(1)],
-  ["last", "End", () => go(Infinity)],
-  ["next-fault", "ArrowDown", () => seekFault(1)],
-  [null, "ArrowUp", () => seekFault(-1)],
-  [null, "Escape", () => go(ply)],
-  ["flip", "f", flip],
-]);
-part("graph").onpointerdown = pickFromGraph;
-part("graph").onpointermove = pickFromGraph;
+/** @param {number} ply */
+function unlessThere(ply) {
+  const { place } = scene;
+  return place.ply === ply && place.line === NO_LINE && !place.isRetry ? undefined : inGame(ply);
+}
+
+/**
+ * Where each button and key leads. A button that leads nowhere is disabled.
+ * @type {[button: string | null, key: string, target: () => Partial<Place> | undefined][]}
+ */
+const WAYS = [
+  ["first", "Home", () => unlessThere(0)],
+  ["back", "ArrowLeft", () => stepped(-1)],
+  ["forward", "ArrowRight", () => stepped(1)],
+  ["last", "End", () => unlessThere(scene.game.moves.length)],
+  ["next-fault", "ArrowDown", () => markedMove(1)],
+  [null, "ArrowUp", () => markedMove(-1)],
+  ["retry", "r", retried],
+  ["again", "", retried],
+  ["next-retry", "", () => markedMove(1)],
+  ["answer", "Escape", () => unlessThere(scene.place.ply)],
+  ["flip", "f", () => ({ isTurned: !scene.place.isTurned })],
+];
+
+bind(
+  WAYS.map(([id, key, target]) => [
+    id,
+    key,
+    () => {
+      const changes = target();
+      if (changes) go(changes, (changes.game ?? scene.place.game) !== scene.place.game);
+    },
+  ]),
+  () => !part("game").hidden,
+);
+
+// A click and not a touch, since a finger that lands on the graph may have come to scroll.
+part("graph").onclick = (event) => go(inGame(plyAt(scene.game, event)));
+part("graph").onpointermove = (event) => {
+  if (event.pointerType === "mouse" && event.buttons) go(inGame(plyAt(scene.game, event)));
+};
 // In a frame that was hidden, the graph gets its size with no `resize` of the window.
-new ResizeObserver(drawGraph).observe(part("graph"));
+new ResizeObserver(() => scene && drawGraph(scene.game, scene.place.ply)).observe(part("graph"));
 
-for (const index of stored.keys()) {
-  const { white, black, result } = readGame(index);
-  menu.append(new Option(`${index + 1}. ${white.name} – ${black.name}, ${result}`));
+menu.hidden = contents.length === 1;
+menu.onchange = () => go({ ...START, game: menu.selectedIndex }, true);
+if (summary) {
+  const first = exercise(1, 0, 0);
+  menu.append(element("option", { hidden: "", disabled: "" }, "Open a game"));
+  fillSummary(summary);
+  part("practise").hidden = !first;
+  part("practise").onclick = () => go(first ?? {}, true);
 }
-menu.hidden = stored.length === 1;
-menu.onchange = () => openGame(menu.selectedIndex);
-openGame(0);
+document.body.classList.toggle("framed", parent !== window);
+followAddress(openAddress);

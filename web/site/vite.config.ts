@@ -2,13 +2,32 @@ import { readFileSync } from "node:fs";
 import { defineConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 
-const steps = readFileSync(new URL("../pages/steps.html", import.meta.url), "utf8");
+const shared = (name: string) => readFileSync(new URL(`../pages/${name}`, import.meta.url), "utf8");
+
+/** The men of the pages, as the background pictures that chessground wants. */
+function pieceRules(): string {
+  const drawings = shared("pieces.svg").replace(/\s+/g, " ");
+  const roles = { pawn: "p", knight: "n", bishop: "b", rook: "r", queen: "q", king: "k" };
+  const rule = (side: string, role: string, letter: string) => {
+    const svg = drawings.replace("</svg>", `<use href="#${letter}" class="${side}"/></svg>`);
+    return `.cg-wrap piece.${role}.${side}{background-image:url("data:image/svg+xml,${encodeURIComponent(svg)}")}`;
+  };
+  const both = ([role, letter]: string[]) =>
+    ["white", "black"].map((side) => rule(side, role, letter));
+  return Object.entries(roles).flatMap(both).join("\n");
+}
 
 export default defineConfig({
   // So that it works in any folder of any server.
   base: "./",
   plugins: [
-    { name: "steps", transformIndexHtml: (html) => html.replace("<!-- steps.html -->", steps) },
+    {
+      name: "shared",
+      transformIndexHtml: (html) => ({
+        html: html.replace("<!-- steps.html -->", shared("steps.html")),
+        tags: [{ tag: "style", children: pieceRules() }],
+      }),
+    },
     VitePWA({
       injectRegister: "script-defer",
       workbox: {

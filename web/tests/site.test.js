@@ -182,6 +182,14 @@ onSite("bad input is named, and costs nothing", "analyse", PHONE, async (on) => 
   assert.deepEqual(await on.moves(), ["1. e4"]);
 });
 
+function storedPlace() {
+  const result = (request) =>
+    new Promise((done) => request.addEventListener("success", () => done(request.result)));
+  const read = (base) =>
+    base.transaction("keyval").objectStore("keyval").get("derakht.review.place");
+  return result(indexedDB.open("keyval-store")).then(read).then(result);
+}
+
 onSite("a dropped file gives the native page, which stays", "play", DESK, async (on) => {
   await on.page.evaluate((text) => {
     const dataTransfer = new DataTransfer();
@@ -193,7 +201,13 @@ onSite("a dropped file gives the native page, which stays", "play", DESK, async 
   await on.page.frameLocator("iframe").locator("#title", { hasText: MARKUP }).waitFor();
   await on.at("input").setInputFiles({ name: "a.pgn", mimeType: "", buffer: Buffer.from("1. e5") });
   await on.sees(".fault", 'cannot be reviewed: game 1, line 1: "e5"');
+  const framed = (selector) => on.page.frameLocator("iframe").locator(selector);
+  await framed("#moves >> text=g4").click();
+  await framed("#retry").click();
+  while (!(await on.page.evaluate(storedPlace))?.includes("retry"))
+    await on.page.waitForTimeout(50);
   await on.page.reload();
+  await framed("#head >> text=White to move").waitFor();
   derakht(["review", "-", "--html", join(folder, "native.html")], FOOLS_MATE);
   assert.equal(await on.saved(), readFileSync(join(folder, "native.html"), "utf8"));
 });

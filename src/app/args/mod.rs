@@ -15,7 +15,7 @@ use std::{
     sync::Arc,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::files::{Loss, Output, STANDARD_INPUT};
 use crate::{
@@ -121,15 +121,12 @@ impl ForceArgs {
 }
 
 /// Each is a flag and its value.
-pub fn refuse_one_file(
-    (first_flag, first): (&str, &Option<PathBuf>),
-    (second_flag, second): (&str, &Option<PathBuf>),
-) -> Result<()> {
-    if let (Some(first), Some(second)) = (first, second) {
-        ensure!(
-            std::path::absolute(first)? != std::path::absolute(second)?,
-            "{first_flag} and {second_flag} name one file"
-        );
+pub fn refuse_one_file(outputs: &[(&str, &Option<PathBuf>)]) -> Result<()> {
+    let mut flags = std::collections::HashMap::new();
+    for (flag, path) in outputs.iter().filter_map(|(flag, path)| Some((flag, path.as_ref()?))) {
+        if let Some(earlier) = flags.insert(std::path::absolute(path)?, flag) {
+            bail!("{earlier} and {flag} name one file");
+        }
     }
     Ok(())
 }

@@ -2,12 +2,14 @@
 
 import type { Color } from "chessops";
 import { type Review, type ReviewProgress, review } from "derakht";
-import { del, get, set } from "idb-keyval";
+import { del, getMany, set } from "idb-keyval";
 import { download, find, listOf, messageOf, onClicks } from "./dom.js";
 import { warnOfNoStorage } from "./storage.js";
 
 /** Files and pages are too large for `localStorage`, so these are keys of IndexedDB. */
 const [BEGUN, FINISHED] = ["derakht.review.begun", "derakht.review.finished"];
+
+const PLACE = "derakht.review.place";
 
 const view = find(document, '[data-view="review"]');
 const [work, result, fault] = [find(view, ".work"), find(view, ".result"), find(view, ".fault")];
@@ -17,14 +19,16 @@ const frame = find<HTMLIFrameElement>(result, "iframe");
 let running: AbortController | undefined;
 let shown = "";
 
-function show({ page, faults }: Review): void {
+function show({ page, faults }: Review, place = ""): void {
   if (!page) {
     fault.textContent = "It was stopped before a game was finished.";
     return;
   }
   fault.textContent = faults.length > 0 ? `Not all could be read:\n${listOf(faults)}` : "";
   shown = page;
-  frame.srcdoc = page;
+  // A frame takes its name only as it is put in, and the page reads its first place from that.
+  frame.remove();
+  result.prepend(Object.assign(frame, { name: place, srcdoc: page }));
   result.hidden = false;
 }
 
@@ -70,8 +74,8 @@ export function reviewGames(input: Blob, side: Color = "white"): void {
 }
 
 async function restore(): Promise<void> {
-  const [finished, begun] = await Promise.all([get(FINISHED), get(BEGUN)]);
-  if (finished) show(finished);
+  const [finished, begun, place] = await getMany([FINISHED, BEGUN, PLACE]);
+  if (finished) show(finished, place);
   if (begun && !running) run(begun.input, begun.side);
 }
 
@@ -84,6 +88,9 @@ find(view, "form").onsubmit = (event) => {
   reviewGames(new Blob([find<HTMLTextAreaElement>(view, "textarea").value]));
 };
 frame.onload = focusReview;
+addEventListener("message", ({ source, data }) => {
+  if (source === frame.contentWindow) set(PLACE, data.place).catch(warnOfNoStorage);
+});
 picker.onchange = () => {
   if (picker.files?.[0]) reviewGames(picker.files[0]);
   picker.value = "";

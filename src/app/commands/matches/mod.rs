@@ -137,7 +137,7 @@ impl Args {
 
     fn pgn_file(&self) -> Result<Option<GrowingFile>> {
         let Some(path) = &self.pgn else { return Ok(None) };
-        refuse_one_file(("--pgn", &self.pgn), ("--out", &self.out))?;
+        refuse_one_file(&[("--pgn", &self.pgn), ("--out", &self.out)])?;
         let output = self.force.output(path, self.openings.as_slice(), always_a_loss)?;
         Ok(Some(GrowingFile::new(output, String::new())?))
     }

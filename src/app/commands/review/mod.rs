@@ -1,8 +1,10 @@
 mod choice;
-mod report;
+mod json;
+mod results;
+mod tables;
 
 use std::{
-    io::{self, Write},
+    io::Write,
     ops::ControlFlow::{Break, Continue},
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
@@ -10,21 +12,20 @@ use std::{
 
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
-use shakmaty::Color;
 
 use crate::{
-    Handle, Report,
+    Engine, Handle, Report,
     app::{
         args::{ForceArgs, LimitArgs, OptionArgs, PgnFiles, ThreadArgs, refuse_one_file},
-        files::{STANDARD_INPUT, always_a_loss, for_each_entry, loss_unless, seal},
+        files::{STANDARD_INPUT, for_each_entry},
         progress::{Progress, note_faults},
         signals::stop_then_exit_on_interrupt,
     },
     formats::{Entry, pgn::PgnGame},
-    review::{self, Probe},
+    review::{self, Origin, Searcher, Searchers},
 };
 use choice::GameChoice;
-use report::{Results, Source};
+use results::Results;
 
 /// Find the inaccuracies, mistakes, blunders and missed mates in games
 #[derive(clap::Args)]
@@ -43,9 +44,12 @@ pub struct Args {
     /// Write the games with the review's notes
     #[arg(long, value_name = "PGN")]
     out: Option<PathBuf>,
-    /// Write a page to step through in a browser
+    /// Write a page to step through in a browser, and to retry the marked moves on
     #[arg(long, value_name = "PAGE")]
     html: Option<PathBuf>,
+    /// Write the positions of marked moves as a test suite, where the answer is clear
+    #[arg(long, value_name = "EPD")]
+    puzzles: Option<PathBuf>,
     #[command(flatten)]
     force: ForceArgs,
     /// Print JSON instead of the tables
@@ -60,11 +64,8 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let mut files = PgnFiles::new(&args.files)?;
     let handle = stop_then_exit_on_interrupt(|| ())?;
-    let output = |path, loss: fn(&Path) -> _| args.force.output(path, &args.files, loss);
-    let notes = args.out.as_deref().map(|path| output(path, always_a_loss)).transpose()?;
-    let page = args.html.as_deref().map(|path| output(path, loss_of_page)).transpose()?;
-    refuse_one_file(("--out", &args.out), ("--html", &args.html))?;
-    let mut results = Results::begin(out, args.json, notes, page)?;
+    refuse_one_file(&args.output_flags())?;
+    let mut results = Results::begin(args, out)?;
     let reviewed = review_all(args, &handle, &mut files, &mut results);
     let count = results.count;
     reviewed.and(results.finish(files.unread.count)).and(files.check())?;
@@ -76,6 +77,14 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
 }
 
 impl Args {
+    fn output_flags(&self) -> [(&str, &Option<PathBuf>); 3] {
+        [("--out", &self.out), ("--html", &self.html), ("--puzzles", &self.puzzles)]
+    }
+
+    fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.output_flags().into_iter().flat_map(|(_, path)| path)
+    }
+
     /// A pipe does not say which file it comes from. So if there is one, an output that holds the
     /// `first` game to be reviewed is taken for an input.
     fn refuse_piped_input_as_output(&self, first: &PgnGame) -> Result<()> {
@@ -84,7 +93,7 @@ impl Args {
             entry.sound_tags() == Some(&first.tags)
                 && entry.read(&mut Vec::new()).is_ok_and(|game| game.main_line == first.main_line)
         };
-        for path in [&self.out, &self.html].into_iter().flatten().filter(|_| has_pipe) {
+        for path in self.outputs().filter(|_| has_pipe) {
             let found =
                 for_each_entry(path, |it| if is_first(it) { Break(()) } else { Continue(()) });
             ensure!(
@@ -97,6 +106,32 @@ impl Args {
     }
 }
 
+/// An engine for each thread of the pool that it is used in.
+struct Engines<'a> {
+    engines: Vec<Mutex<Engine>>,
+    handle: &'a Handle,
+    progress: &'a Progress,
+}
+
+impl Searchers for Engines<'_> {
+    fn run_all<Job: Send, Found: Send>(
+        &self,
+        jobs: Vec<Job>,
+        work: impl Fn(&mut Searcher, Job) -> Option<Found> + Sync,
+    ) -> Option<Vec<Found>> {
+        let on_search = &|report: &Report| {
+            note_faults(&report.faults);
+            self.progress.advance(1);
+        };
+        let run = |job| {
+            let engine = self.engines[rayon::current_thread_index().unwrap_or(0)].lock();
+            let engine = &mut engine.unwrap_or_else(PoisonError::into_inner);
+            work(&mut Searcher { engine, handle: self.handle, on_search }, job)
+        };
+        jobs.into_par_iter().with_max_len(1).map(run).collect()
+    }
+}
+
 /// Takes a game for each thread at a time, so that memory does not grow with the files.
 fn review_all(
     args: &Args,
@@ -106,30 +141,26 @@ fn review_all(
 ) -> Result<()> {
     let (pool, limits) = (args.threads.pool()?, args.limits.or(review::DEFAULT_LIMITS));
     let (threads, progress) = (pool.current_num_threads(), Progress::open_ended("searches"));
-    let on_search = |report: &Report| {
-        note_faults(&report.faults);
-        progress.advance(1);
-    };
     let engine = |_| Ok(Mutex::new(args.options.apply_to(review::engine(limits)?)?));
-    let engines: Vec<_> = (0..threads).map(engine).collect::<Result<_>>()?;
-    let search = |probe: Probe| {
-        let engine = engines[rayon::current_thread_index().unwrap_or(0)].lock();
-        probe.run(&mut engine.unwrap_or_else(PoisonError::into_inner), handle, on_search)
+    let engines = (0..threads).map(engine).collect::<Result<_>>()?;
+    let engines = &Engines { engines, handle, progress: &progress };
+    let review_game = |(origin, game): (Origin, PgnGame)| {
+        let side = args.choice.side(&game.tags);
+        let mut review = review::review(game, limits, engines)?;
+        if args.html.is_some() || args.puzzles.is_some() {
+            review = review::add_exercises(review, side, limits, engines)?;
+        }
+        Some((origin, review))
     };
-    let search_all =
-        |probes: Vec<Probe>| probes.into_par_iter().with_max_len(1).map(search).collect();
-    let mut review_batch = |batch: Vec<(Source, PgnGame)>| {
+    let mut review_batch = |batch: Vec<(Origin, PgnGame)>| {
         let Some((first, game)) = batch.first() else { return Ok(()) };
         if results.count == 0 && args.force.force {
             args.refuse_piped_input_as_output(game)?;
         }
         progress.remark(format!(", at game {}", first.number));
-        let review = |(source, game)| Some((source, review::review(game, limits, search_all)?));
-        let reviews: Vec<_> = pool.install(|| batch.into_par_iter().map(review).collect());
-        reviews.into_iter().flatten().try_for_each(|(source, review)| {
-            let bottom = args.choice.side(&review.game.tags).unwrap_or(Color::White);
-            progress.suspend(|| results.add(source, &review, bottom))
-        })
+        let reviews: Vec<_> = pool.install(|| batch.into_par_iter().map(review_game).collect());
+        let add = |(origin, review)| progress.suspend(|| results.add(&origin, &review));
+        reviews.into_iter().flatten().try_for_each(add)
     };
     let check_interrupt = || {
         ensure!(!handle.is_stopped(), "interrupted; the games that were finished are kept");
@@ -142,7 +173,9 @@ fn review_all(
         if args.choice.is_past(number) {
             return Ok(Break(()));
         } else if args.choice.includes(&entry) {
-            batch.push((Source { path, number }, entry.read(warnings)?));
+            let earlier_files = args.files.iter().take_while(|other| *other != path).count();
+            let file = path.to_string_lossy().into_owned();
+            batch.push((Origin { file, earlier_files, number }, entry.read(warnings)?));
         }
         if batch.len() == threads {
             review_batch(std::mem::take(&mut batch))?;
@@ -150,8 +183,4 @@ fn review_all(
         Ok(Continue(()))
     })?;
     review_batch(batch).and_then(|()| check_interrupt())
-}
-
-fn loss_of_page(path: &Path) -> io::Result<Option<String>> {
-    Ok(loss_unless(seal::is_sealed(path)?, "a page made by Derakht, finished and unchanged"))
 }
