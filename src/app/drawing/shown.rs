@@ -124,7 +124,12 @@ impl Units {
     }
 
     pub fn name(self, value: i32) -> String {
-        self.score(value).map_or_else(|| value.to_string(), Score::in_pawns)
+        match self.score(value) {
+            None => value.to_string(),
+            // A mate in no moves has no sign to say whose it is.
+            Some(Score::Mate(0)) => if value > 0 { "won" } else { "lost" }.to_owned(),
+            Some(score) => score.in_pawns(),
+        }
     }
 }
 
