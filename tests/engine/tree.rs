@@ -87,6 +87,39 @@ fn a_named_line_is_drawn_alone_from_a_root_that_is_a_fen() {
     );
 }
 
+#[test]
+fn every_format_names_what_it_left_out_and_the_line_for_it() {
+    for format in ["text", "dot", "svg"] {
+        let drawing =
+            succeed(&["tree", "values", "((1,2),(3,4))", "--max-nodes", "3", "--draw", format]);
+        for part in ["Not drawn after a: a, b.", "To draw a, use --line a a"] {
+            assert!(drawing.contains(part), "no {part} in {drawing}");
+        }
+    }
+}
+
+#[test]
+fn negamax_keeps_the_movers_view_past_the_horizon() {
+    let search = ["tree", "chess", POISONED_PAWN, "--depth", "1", "--quiescence", "--draw", "text"];
+    let values = |algorithm| {
+        let more = ["--algorithm", algorithm, "--line", "Qxd5 stand pat"];
+        let drawing = succeed(&[&search[..], &more].concat());
+        let after = |label| drawing.split(label).nth(1).unwrap()[..5].parse::<f32>().unwrap();
+        [after("Min (Black): "), after("stand pat  leaf: ")]
+    };
+    let [for_white, standing] = values("minimax");
+    assert_eq!(values("negamax"), [-for_white, standing]);
+}
+
+#[test]
+fn a_mated_root_says_who_has_won() {
+    for algorithm in ["minimax", "negamax", "alpha-beta", "max-n", "engine"] {
+        let result = |fen| succeed(&["tree", "chess", fen, "--algorithm", algorithm]);
+        assert!(result("R5k1/5ppp/8/8/8/8/8/4K3 b").starts_with("Value: won for White"));
+        assert!(result("4k3/8/8/8/8/8/5PPP/r5K1 w").starts_with("Value: lost for White"));
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn ctrl_c_stops_the_captures_of_a_single_leaf() {

@@ -1,4 +1,6 @@
-use serde_json::Value;
+use std::{collections::BTreeSet, iter::successors};
+
+use serde_json::{Value, json};
 
 use crate::{
     support::{KIWIPETE, assert_refused, json, succeed},
@@ -82,12 +84,8 @@ fn a_deep_page_stays_small_and_keeps_the_best_line() {
     let line = json(&arguments("startpos", &depth, &[]))["line"].as_array().unwrap().len();
     for limit in ["100", "100000"] {
         let (bytes, data) = page("startpos", &depth, &["--max-nodes", limit]);
-        let best = |node: &&Value| node["isOnBestLine"] == true;
-        let drawn = std::iter::successors(Some(&data["root"]), |node| {
-            list(node, "children").iter().find(best)
-        });
         assert!(bytes < 5_000_000 && data["captions"].to_string().contains("Cut to"));
-        assert_eq!(drawn.count(), line + 1);
+        assert_eq!(marked_line(&data["root"]).len(), line);
     }
 }
 
@@ -108,4 +106,72 @@ fn a_line_that_was_not_searched_says_why() {
     assert!(drawing.contains("The line's Kf7 was not searched."), "{drawing}");
     assert_refused(&["tree", "tic-tac-toe", "--algorithm", "engine"], "only to chess");
     assert_refused(&arguments("startpos", "0", &[]), "at least 1");
+}
+
+fn moves_of<'a>(nodes: impl IntoIterator<Item = &'a Value>) -> Vec<&'a str> {
+    nodes.into_iter().map(|node| node["move"].as_str().unwrap()).collect()
+}
+
+fn marked_line(root: &Value) -> Vec<&str> {
+    let is_best = |node: &&Value| node["isOnBestLine"] == true;
+    moves_of(successors(Some(root), |node| list(node, "children").iter().find(is_best)).skip(1))
+}
+
+/// The lines to the moves that are left out.
+fn hidden_lines(node: &Value) -> Vec<Vec<&str>> {
+    let own = list(node, "hidden").iter().map(|name| vec![name.as_str().unwrap()]);
+    let below = list(node, "children").iter().flat_map(|child| {
+        hidden_lines(child).into_iter().map(move |line| [moves_of([child]), line].concat())
+    });
+    own.chain(below).collect()
+}
+
+fn has_line(node: &Value, line: &[&str]) -> bool {
+    line.split_first().is_none_or(|(mv, rest)| {
+        list(node, "children").iter().any(|child| child["move"] == *mv && has_line(child, rest))
+    })
+}
+
+#[test]
+fn every_root_move_is_drawn_or_else_named() {
+    for (fen, count) in [("startpos", 20), (KIWIPETE, 48)] {
+        for limit in ["200", "10"] {
+            let root = &page(fen, "12", &["--max-nodes", limit]).1["root"];
+            let mut moves = BTreeSet::from_iter(moves_of(list(root, "children")));
+            assert_eq!(moves.len() == count, limit == "200");
+            moves.extend(list(root, "hidden").iter().filter_map(Value::as_str));
+            assert_eq!(moves.len(), count);
+        }
+    }
+}
+
+#[test]
+fn a_line_draws_any_branch_that_was_left_out() {
+    let (_, data) = page("startpos", "12", &[]);
+    let lines = hidden_lines(&data["root"]);
+    for kind in ["Nf3", "pass", "without"] {
+        let line = lines.iter().rfind(|line| line.join(" ").contains(kind)).unwrap();
+        let (_, data) = page("startpos", "12", &[&["--line"], &line[..]].concat());
+        assert!(has_line(&data["root"], line), "{line:?}");
+    }
+    for (line, cause) in [("e4 f6 Qh5 pass", "in check"), ("without", "not a legal move")] {
+        assert_refused(&arguments("startpos", "1", &["--draw", "text", "--line", line]), cause);
+    }
+}
+
+#[test]
+fn a_mate_is_drawn_in_the_pass_that_found_it() {
+    for (fen, mate, plies) in [
+        ("6k1/5ppp/8/8/8/8/8/R3K3 w", "#1", 1),
+        ("r3k3/8/8/8/8/8/5PPP/6K1 b", "#1", 1),
+        ("7k/8/5K2/8/8/8/8/6R1 w", "#2", 3),
+        ("4r2k/6pp/8/6N1/2Q5/8/6PP/6K1 w", "#4", 7),
+        // The prover finds Morphy's zugzwang before the search does.
+        ("kbK5/pp6/1P6/8/8/8/8/R7 w", "#2", 3),
+    ] {
+        let (_, data) = page(fen, "12", &[]);
+        let line = marked_line(&data["root"]);
+        assert!(data["root"]["value"] == mate && data["bestLine"] == json!(line), "{fen}");
+        assert!(line.len() == plies && line[plies - 1].ends_with('#'), "{line:?}");
+    }
 }

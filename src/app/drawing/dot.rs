@@ -24,9 +24,10 @@ fn add_tree(Tree { node, children, hidden, .. }: &Tree<Node>, id: &str, lines: &
     let mut label = vec![node.level.clone()];
     label.extend(if node.ending.is_some() { node.details() } else { node.board.rows() });
     label.push(node.value.clone());
-    label.extend((*hidden > 0).then(|| format!("+{hidden} not drawn")));
+    label.extend((!hidden.is_empty()).then(|| format!("+{} not drawn", hidden.len())));
     let (label, tint) = (quoted(label), colours(node.player).0);
     lines.push(format!("{id} [label={label}, fillcolor=\"{tint}\"{}];", emphasis(node)));
+    lines.extend((!hidden.is_empty()).then(|| format!("{id} [tooltip={}];", quoted(hidden))));
     for (index, child) in children.iter().enumerate() {
         let (child_id, label) = (format!("{id}_{index}"), quoted([&child.node.mv]));
         add_tree(child, &child_id, lines);
@@ -35,7 +36,10 @@ fn add_tree(Tree { node, children, hidden, .. }: &Tree<Node>, id: &str, lines: &
     for (index, cut) in node.cuts.iter().enumerate() {
         let style = format!("style=dashed, color=\"{CUT}\", fontcolor=\"{CUT}\"");
         let label = quoted(["cut off", &cut.summary(), &cut.reason.name]);
-        lines.push(format!("{id}_cut{index} [label={label}, {style}];"));
+        lines.push(format!(
+            "{id}_cut{index} [label={label}, tooltip={}, {style}];",
+            quoted(&cut.moves)
+        ));
         lines.push(format!("{id} -> {id}_cut{index} [{style}];"));
     }
 }

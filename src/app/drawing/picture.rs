@@ -1,9 +1,14 @@
 //! A tree in which everything is already words, so that the formats need know nothing of games.
 
+use std::collections::VecDeque;
+
 use serde::Serialize;
 
-use super::Summary;
-use super::{Board, tree::Tree};
+use super::{
+    Board, Summary,
+    tree::{Named, Tree},
+};
+use crate::Bound;
 
 /// What the user wants to see of a big tree.
 #[derive(Clone)]
@@ -13,8 +18,17 @@ pub struct Selection {
     pub line: Vec<String>,
 }
 
+impl Selection {
+    /// Every move is wanted at the root, or where the line ends.
+    pub(super) fn whole_plies(&self) -> usize {
+        self.line.len() + 1
+    }
+}
+
 pub struct Picture {
     pub title: String,
+    /// The names of its moves, whether they are drawn or not.
+    pub(super) best_line: Vec<String>,
     /// Sentences on how to read it.
     pub notes: Vec<String>,
     pub summary: Summary,
@@ -44,6 +58,8 @@ pub struct Node {
     pub remarks: Vec<&'static str>,
     /// Such as "3", "≤ 3" or "(1, 0, -1)".
     pub value: String,
+    /// Where each value is its mover's, as in negamax: this one as the other player sees it.
+    pub negated: Option<String>,
     /// Only the engine's nodes have one.
     pub ending: Option<Reason>,
     pub cuts: Vec<Cut>,
@@ -75,6 +91,15 @@ pub struct Standing {
     pub window: Option<[String; 2]>,
 }
 
+/// What stands before a value with this bound, and before its negative.
+pub fn signs(bound: Bound) -> [&'static str; 2] {
+    match bound {
+        Bound::Lower => ["≥ ", "≤ "],
+        Bound::Upper => ["≤ ", "≥ "],
+        Bound::Exact => ["", ""],
+    }
+}
+
 impl Cut {
     pub fn summary(&self) -> String {
         const NAMED: usize = 3;
@@ -85,23 +110,34 @@ impl Cut {
     }
 }
 
+impl Named for Node {
+    type Name = String;
+
+    fn name(&self) -> String {
+        self.mv.clone()
+    }
+}
+
 impl Node {
     /// What a still picture says of an engine's node, beside its value.
     pub fn details(&self) -> Vec<String> {
-        let (Some(ending), Some([alpha, beta])) = (&self.ending, &self.window) else {
-            return Vec::new();
-        };
-        let (window, ending) = (format!("[{alpha}, {beta}]"), format!("→ {}", ending.name));
-        [vec![window], self.facts.clone(), vec![ending]].concat()
+        let Some(ending) = &self.ending else { return Vec::new() };
+        let window = self.window.iter().map(|[alpha, beta]| format!("[{alpha}, {beta}]"));
+        window.chain(self.facts.clone()).chain([format!("→ {}", ending.name)]).collect()
     }
 }
 
 impl Picture {
-    pub(super) fn new(mut root: Tree<Node>, selection: Selection, searched: u64) -> Self {
+    pub(super) fn new(
+        mut root: Tree<Node>,
+        best_line: Vec<String>,
+        selection: Selection,
+        searched: u64,
+    ) -> Self {
         let notes = Vec::from_iter(why_line_ends(&[&root], &selection.line));
-        root.keep_nodes(selection.max_nodes);
+        root.keep_nodes(selection.max_nodes, selection.whole_plies());
         let (title, summary) = Default::default();
-        Self { title, notes, summary, root, selection, searched, confined_to: None }
+        Self { title, best_line, notes, summary, root, selection, searched, confined_to: None }
     }
 
     /// The notes, and what was left out.
@@ -117,6 +153,32 @@ impl Picture {
             format!("Cut to {drawn} of {searched} nodes, to stay within {line}{within}.");
         self.notes.iter().cloned().chain(((drawn as u64) < searched).then_some(omission)).collect()
     }
+
+    /// Names the left-out moves that are nearest to the root, and says how to see one.
+    pub(super) fn nearest_omissions(&self) -> Vec<String> {
+        const MOVES_A_LINE: usize = 20;
+        let Some((line, hidden)) = nearest_hidden(&self.root, self.selection.line.len()) else {
+            return Vec::new();
+        };
+        let place =
+            if line.is_empty() { " at the root".to_owned() } else { format!(" after{line}") };
+        let named = |some: &[String]| format!("Not drawn{place}: {}.", some.join(", "));
+        let hint = format!("To draw {0}, use --line{line} {0}", hidden[0]);
+        hidden.chunks(MOVES_A_LINE).map(named).chain([hint]).collect()
+    }
+}
+
+/// The line to them has a space before each move. In the first `named` plies, the user has chosen
+/// what to hide.
+fn nearest_hidden(root: &Tree<Node>, named: usize) -> Option<(String, &[String])> {
+    let mut queue = VecDeque::from([(root, String::new(), 0)]);
+    while let Some((Tree { children, hidden, .. }, line, ply)) = queue.pop_front() {
+        if ply >= named && !hidden.is_empty() {
+            return Some((line, hidden));
+        }
+        queue.extend(children.iter().map(|it| (it, format!("{line} {}", it.node.mv), ply + 1)));
+    }
+    None
 }
 
 /// `None` if the line can be followed to its end. The engine may search a move more than once, so

@@ -2,10 +2,13 @@
 
 use super::{
     Picture, Selection, Shown, Units,
-    picture::{Cut, Node, Reason, Standing},
+    picture::{Cut, Node, Reason, Standing, signs},
     tree::{Role, Tree},
 };
-use crate::game_tree::{searches::MAX, watch::Window};
+use crate::{
+    Bound,
+    game_tree::{searches::MAX, watch::Window},
+};
 
 const PAST_HORIZON: &str =
     "The depth is used up, but the position is not quiet: quiescence goes on.";
@@ -14,6 +17,8 @@ const PAST_HORIZON: &str =
 struct Open {
     tree: Tree<Node>,
     window: Option<Window>,
+    /// Past the horizon of negamax, the search is alpha-beta, whose values must be turned to Min's.
+    is_turned: bool,
     /// The player to move, and the next.
     players: [String; 2],
     move_names: Vec<String>,
@@ -27,6 +32,8 @@ struct Open {
 pub struct Recorder {
     selection: Selection,
     units: Units,
+    /// Whether each node is valued for its mover.
+    is_negamax: bool,
     path: Vec<Open>,
     /// How far the search is below the deepest open node.
     unrecorded_depth: usize,
@@ -38,10 +45,20 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn new(selection: Selection, units: Units) -> Self {
+    pub fn new(selection: Selection, units: Units, is_negamax: bool) -> Self {
         let (path, level_sizes, root, unrecorded_depth, nodes) = Default::default();
         let levels = usize::MAX;
-        Self { selection, units, path, unrecorded_depth, level_sizes, levels, nodes, root }
+        Self {
+            selection,
+            units,
+            is_negamax,
+            path,
+            unrecorded_depth,
+            level_sizes,
+            levels,
+            nodes,
+            root,
+        }
     }
 
     pub fn enter<G: Shown>(&mut self, game: &G, moves: &[G::Move], window: Option<Window>) {
@@ -54,9 +71,14 @@ impl Recorder {
         let named = ply.checked_sub(1).and_then(|index| self.selection.line.get(index));
         let is_wanted = ply < self.levels && (named.is_none() || named == mv.as_ref());
         if self.unrecorded_depth > 0 || !is_wanted {
+            if let Some(parent) = self.current() {
+                parent.tree.hidden.extend(mv);
+            }
             self.unrecorded_depth += 1;
             return;
         }
+        let is_turned = self.is_negamax && window.is_some() && game.player() != MAX;
+        let window = window.map(|window| turned(window, is_turned));
         let node = Node {
             mv: mv.unwrap_or_default(),
             board: game.board(),
@@ -69,6 +91,7 @@ impl Recorder {
         self.path.push(Open {
             tree: Tree { role, ..Tree::new(node) },
             window,
+            is_turned,
             players: [0, 1].map(|turn| game.player_name((game.player() + turn) % game.players())),
             move_names: moves.iter().map(|mv| game.name(mv)).collect(),
             searched: 0,
@@ -91,11 +114,9 @@ impl Recorder {
     }
 
     pub fn prefer(&mut self, values: &[i32], window: Option<Window>) {
-        if self.unrecorded_depth > 0 {
-            return;
-        }
-        let window = window.map(|window| self.window_names(window));
-        let standing = Some(Standing { best: self.value_name(values), window });
+        let Some(&mut Open { is_turned, .. }) = self.current() else { return };
+        let window = window.map(|window| self.window_names(turned(window, is_turned)));
+        let standing = Some(Standing { best: self.value_name(values, is_turned), window });
         let Some(open) = self.current() else { return };
         for earlier in open.tree.children.iter_mut().filter(|child| child.role == Role::Decisive) {
             earlier.role = Role::Ordinary;
@@ -110,14 +131,16 @@ impl Recorder {
     }
 
     pub fn cut(&mut self, closed: Window) {
-        let [alpha, beta] = self.window_names(closed);
+        let Some(&mut Open { is_turned, .. }) = self.current() else { return };
+        let [alpha, beta] = self.window_names(turned(closed, is_turned));
         let Some(Open { tree, players: [mover, other], move_names, searched, .. }) = self.current()
         else {
             return;
         };
-        let (own, others) = match tree.node.player {
-            MAX => (format!("get {alpha} or more"), format!("keep to {beta}")),
-            _ => (format!("keep to {beta} or less"), format!("get {alpha}")),
+        let (own, others) = if tree.node.player == MAX || is_turned {
+            (format!("get {alpha} or more"), format!("keep to {beta}"))
+        } else {
+            (format!("keep to {beta} or less"), format!("get {alpha}"))
         };
         let facts = format!("{mover} can {own} here, but {other} can {others} elsewhere");
         let reason = Reason {
@@ -134,14 +157,19 @@ impl Recorder {
             self.unrecorded_depth -= 1;
             return;
         }
-        let Some(Open { mut tree, searched, window, .. }) = self.path.pop() else { return };
-        let bound = match window.filter(|_| searched > 0) {
-            Some(window) if i64::from(values[0]) >= window.beta => "≥ ",
-            Some(window) if i64::from(values[0]) <= window.alpha => "≤ ",
-            _ => "",
+        let Some(Open { mut tree, searched, window, is_turned, .. }) = self.path.pop() else {
+            return;
         };
-        tree.node.value = format!("{bound}{}", self.value_name(values));
-        tree.hidden = searched - tree.children.len();
+        let value = i64::from(if is_turned { -values[0] } else { values[0] });
+        let bound = match window.filter(|_| searched > 0) {
+            Some(window) if value >= window.beta => Bound::Lower,
+            Some(window) if value <= window.alpha => Bound::Upper,
+            _ => Bound::Exact,
+        };
+        let [sign, opposite] = signs(bound);
+        tree.node.value = format!("{sign}{}", self.value_name(values, is_turned));
+        tree.node.negated =
+            self.is_negamax.then(|| format!("{opposite}{}", self.value_name(values, !is_turned)));
         match self.path.last_mut() {
             Some(parent) => {
                 tree.node.standing.clone_from(&parent.standing);
@@ -155,7 +183,7 @@ impl Recorder {
     /// The node just left was the root of a quiescence search, and a leaf of the main one, which
     /// has these `values` for it.
     pub fn leave_horizon(&mut self, values: &[i32], has_changed: bool) {
-        let value = self.value_name(values);
+        let value = self.value_name(values, false);
         let tree = match self.path.last_mut() {
             _ if self.unrecorded_depth > 0 => None,
             Some(parent) => parent.tree.children.last_mut().filter(|_| parent.has_last_move),
@@ -165,7 +193,7 @@ impl Recorder {
         if !tree.node.value.starts_with(['≤', '≥']) {
             tree.node.value = value;
         }
-        if tree.children.len() + tree.hidden > 0 {
+        if tree.children.len() + tree.hidden.len() > 0 {
             tree.node.remarks.push(PAST_HORIZON);
         }
         if has_changed && tree.role == Role::Ordinary {
@@ -174,10 +202,10 @@ impl Recorder {
     }
 
     /// `best_line` holds the names of its moves.
-    pub fn into_picture(mut self, best_line: &[String]) -> Picture {
-        mark_line(&mut self.root, best_line);
+    pub fn into_picture(mut self, best_line: Vec<String>) -> Picture {
+        mark_line(&mut self.root, &best_line);
         self.root.keep_levels(self.levels);
-        Picture::new(self.root, self.selection, self.nodes)
+        Picture::new(self.root, best_line, self.selection, self.nodes)
     }
 
     /// The node that the search is in, if that is recorded.
@@ -185,8 +213,9 @@ impl Recorder {
         self.path.last_mut().filter(|_| self.unrecorded_depth == 0)
     }
 
-    fn value_name(&self, values: &[i32]) -> String {
-        let names: Vec<String> = values.iter().map(|&value| self.units.name(value)).collect();
+    fn value_name(&self, values: &[i32], is_negated: bool) -> String {
+        let name = |&value: &i32| self.units.name(if is_negated { -value } else { value });
+        let names: Vec<String> = values.iter().map(name).collect();
         if names.len() > 1 { format!("({})", names.join(", ")) } else { names.concat() }
     }
 
@@ -196,6 +225,11 @@ impl Recorder {
         };
         [name(alpha, "-∞"), name(beta, "+∞")]
     }
+}
+
+fn turned(window: Window, is_turned: bool) -> Window {
+    let (alpha, beta) = (window.beta.saturating_neg(), window.alpha.saturating_neg());
+    if is_turned { Window { alpha, beta } } else { window }
 }
 
 fn mark_line(tree: &mut Tree<Node>, line: &[String]) {

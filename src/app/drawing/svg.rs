@@ -2,7 +2,7 @@
 
 use svg::{
     Document, Node as _,
-    node::element::{Group, Text},
+    node::element::{Group, Text, Title},
 };
 
 use super::{Board, Picture, picture::Node, svg_shapes::*, tree::Tree};
@@ -38,7 +38,8 @@ impl Picture {
             if height > SLIDE.1 && levels > self.selection.line.len() + 2 {
                 self.root.keep_levels(levels - 1);
             } else if width > SLIDE.0 && size > levels {
-                self.root.keep_nodes(size - 1);
+                // A slide has room for few moves, and says more with their answers than with all.
+                self.root.keep_nodes(size - 1, self.selection.line.len());
             } else {
                 return;
             }
@@ -47,7 +48,7 @@ impl Picture {
     }
 
     pub(super) fn footer(&self) -> Vec<String> {
-        [self.captions(), self.summary.lines()].concat()
+        [self.captions(), self.nearest_omissions(), self.summary.lines()].concat()
     }
 
     fn extent(&self) -> (f32, f32) {
@@ -197,12 +198,13 @@ impl Canvas {
         if !matches!(node.board, Board::None) {
             self.nodes.append(bold(text(&node.value, (middle, bottom + 19.0), 14.0, ink)));
         }
-        if *hidden > 0 {
+        if !hidden.is_empty() {
             let (word, at) = match children.is_empty() {
                 true => ("below", (middle, bottom + 35.0)),
                 false => ("more", (middle + 62.0, bottom + 19.0)),
             };
-            self.nodes.append(text(&format!("+{hidden} {word}"), at, 11.0, FAINT));
+            let count = text(&format!("+{} {word}", hidden.len()), at, 11.0, FAINT);
+            self.nodes.append(Group::new().add(Title::new(hidden.join(" "))).add(count));
         }
     }
 

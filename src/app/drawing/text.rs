@@ -7,7 +7,7 @@ impl Picture {
         let mut lines =
             vec![self.title.clone(), "* marks the best line.".to_owned(), String::new()];
         lines.extend(tree_lines(&self.root));
-        let captions = self.captions();
+        let captions = [self.captions(), self.nearest_omissions()].concat();
         if !captions.is_empty() {
             lines.push(format!("\n{}", captions.join("\n")));
         }
@@ -18,16 +18,16 @@ impl Picture {
 fn tree_lines(Tree { node, children, hidden, .. }: &Tree<Node>) -> Vec<String> {
     let name = if node.mv.is_empty() { node.board.to_string() } else { node.mv.clone() };
     let star = if node.is_on_best_line { " *" } else { "" };
-    let is_leaf = children.is_empty() && *hidden == 0 && node.ending.is_none();
+    let is_leaf = children.is_empty() && hidden.is_empty() && node.ending.is_none();
     let level = if is_leaf { "leaf" } else { &node.level };
     let mut parts = vec![format!("{name}{star}  {level}: {}", node.value)];
     parts.extend(node.details());
-    parts.extend((*hidden > 0).then(|| format!("({hidden} not drawn)")));
+    parts.extend((!hidden.is_empty()).then(|| format!("(not drawn: {})", hidden.join(" "))));
     let mut lines = vec![parts.join("  ")];
 
     let mut branches: Vec<Vec<String>> = children.iter().map(tree_lines).collect();
     for cut in &node.cuts {
-        branches.push(vec![format!("cut off by {}: {}", cut.reason.name, cut.summary())]);
+        branches.push(vec![format!("cut off by {}: {}", cut.reason.name, cut.moves.join(" "))]);
     }
     let count = branches.len();
     for (index, branch) in branches.into_iter().enumerate() {

@@ -22,7 +22,8 @@ use crate::{
 const FASTEST_WIN: &str =
     "All wins are worth the same, so the search keeps the first. The best line is the fastest.";
 const OWN_VIEW: &str = "Each node's value is its mover's.";
-const PAST_HORIZON: &str = "Past the horizon, the search is alpha-beta and the values are White's.";
+const PAST_HORIZON: &str = "Past the horizon, the search is alpha-beta.";
+const WHITES_VIEW: &str = "The values there are White's.";
 
 pub fn run<G: Shown>(args: &Args, problem: &Problem<G>, out: &mut dyn Write) -> Result<()> {
     let Problem { game, depth, is_zero_sum, .. } = problem;
@@ -42,7 +43,9 @@ pub fn run<G: Shown>(args: &Args, problem: &Problem<G>, out: &mut dyn Write) -> 
         return compare::run(args, problem, handle, out);
     }
 
-    let recorder = args.draw.map(|_| Recorder::new(args.selection(&problem.line), game.units()));
+    let is_negamax = algorithm == Algorithm::Negamax;
+    let recorder =
+        args.draw.map(|_| Recorder::new(args.selection(&problem.line), game.units(), is_negamax));
     let mut watcher = Onlooker::new(handle, recorder);
     let solution = solve(game, *depth, algorithm, &mut watcher)?;
     let recorder = { watcher }.recorder;
@@ -59,7 +62,7 @@ pub fn run<G: Shown>(args: &Args, problem: &Problem<G>, out: &mut dyn Write) -> 
     };
 
     if let Some((format, recorder)) = args.draw.zip(recorder) {
-        let mut picture = recorder.into_picture(&finding.line.1);
+        let mut picture = recorder.into_picture(finding.line.1.clone());
         let extent =
             if problem.reaches_end { "the end".to_owned() } else { format!("depth {depth}") };
         let quiescence = if args.quiescence { " with quiescence" } else { "" };
@@ -67,8 +70,9 @@ pub fn run<G: Shown>(args: &Args, problem: &Problem<G>, out: &mut dyn Write) -> 
             format!("{} to {extent}{quiescence}: {}", name_of(algorithm), finding.value());
         let has_window = matches!(algorithm, Algorithm::AlphaBeta | Algorithm::Ordered);
         let notes = [
-            (algorithm == Algorithm::Negamax, OWN_VIEW),
+            (is_negamax, OWN_VIEW),
             (args.quiescence && !has_window, PAST_HORIZON),
+            (args.quiescence && algorithm == Algorithm::MaxN, WHITES_VIEW),
             (line != solution.line, FASTEST_WIN),
         ];
         picture.notes.extend(notes.iter().filter(|note| note.0).map(|note| note.1.to_owned()));

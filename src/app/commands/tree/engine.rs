@@ -12,7 +12,6 @@ use super::{
 use crate::{
     Engine, Handle, Limits, Report,
     app::{
-        args::read_moves,
         drawing::{EngineRecorder, Units},
         progress::Progress,
         signals::stop_on_interrupt,
@@ -23,18 +22,12 @@ use crate::{
     search::trace::{Event, Tracer},
 };
 
-const HOW_TO_READ: &str =
-    "This is the last pass of iterative deepening. Each node's scores are its mover's, in pawns.";
-
 pub fn run(args: &Args, problem: &Problem<Chess>, out: &mut dyn Write) -> Result<()> {
     let (position, depth) = (&problem.game.position, problem.depth);
     ensure!(depth > 0, "the engine needs a --depth of at least 1");
     let handle = stop_on_interrupt()?;
-    let (units, line) = (
-        Units::Pawns(Evaluation::default().scale(position)),
-        read_moves(position, &problem.line.join(" "))?,
-    );
-    let mut recorder = EngineRecorder::new(args.selection(&problem.line), line, units);
+    let units = Units::Pawns(Evaluation::default().scale(position));
+    let mut recorder = EngineRecorder::new(args.selection(&problem.line), units);
     let report = search(position, depth, &handle, &mut |event| recorder.record(event))?;
     let (best, nodes) = (report.best(), report.nodes);
 
@@ -50,11 +43,10 @@ pub fn run(args: &Args, problem: &Problem<Chess>, out: &mut dyn Write) -> Result
     };
 
     if let Some(format) = args.draw {
-        let picture = recorder.into_picture(best.value);
+        let picture = recorder.into_picture(best);
         let mut picture = picture.context("there is no legal move, and so no search to draw")?;
         picture.title =
             format!("engine to depth {depth}: {}, after {nodes} nodes", finding.value());
-        picture.notes.insert(0, HOW_TO_READ.to_owned());
         write!(out, "{}", args.drawing(format, picture))?;
     } else if args.json {
         let mut result = finding.to_json(args);

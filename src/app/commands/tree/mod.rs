@@ -1,3 +1,4 @@
+mod chess_line;
 mod classic;
 mod compare;
 mod engine;
@@ -11,10 +12,7 @@ use std::{io::Write, str::FromStr};
 use anyhow::{Context, Result, ensure};
 
 use crate::{
-    app::{
-        args::read_moves,
-        drawing::{Countable, Picture, Selection, Shown},
-    },
+    app::drawing::{Countable, Picture, Selection, Shown},
     game_tree::{Chess, PositionError, ThreePlayer, TicTacToe},
     text::excerpt,
 };
@@ -145,9 +143,7 @@ impl Args {
 
     fn chess(&self) -> Result<Problem<Chess>> {
         let problem = self.problem::<Chess>(DEFAULT_DEPTH)?;
-        let position = &problem.game.position;
-        let moves = read_moves(position, &self.line.join(" "))?;
-        let line = position.along(&moves).map(|(position, mv)| position.san(mv)).collect();
+        let line = chess_line::read(&problem.game.position, &self.line.join(" "))?;
         Ok(Problem { game: problem.game.with_quiescence(self.quiescence), line, ..problem })
     }
 

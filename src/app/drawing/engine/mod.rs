@@ -1,6 +1,7 @@
 //! The engine's own search, from its trace to a picture.
 
 mod open;
+mod proof;
 mod record;
 mod summary;
 mod visit;

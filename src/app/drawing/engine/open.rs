@@ -15,6 +15,8 @@ pub struct Open {
     pub tree: Tree<Visit>,
     /// Of the tree, which is cheaper to keep than to count.
     pub size: usize,
+    /// Whether the moves that lead here are those of the line that the user named.
+    pub is_named: bool,
     /// How the next child is reached, and why.
     pub approach: Approach,
     pub prepared: Vec<Rule>,
@@ -28,10 +30,11 @@ pub struct Open {
 }
 
 impl Open {
-    pub fn new(visit: Visit, excluded: Option<Move>) -> Self {
+    pub fn new(visit: Visit, excluded: Option<Move>, is_named: bool) -> Self {
         Self {
             tree: Tree::new(visit),
             size: 1,
+            is_named,
             approach: Approach::Stay,
             prepared: Vec::new(),
             handled: Vec::from_iter(excluded),
@@ -119,12 +122,11 @@ impl Open {
         }
     }
 
-    /// Hides all but the searches of one move.
-    pub fn keep_only(&mut self, mv: Move) {
-        let Tree { children, hidden, .. } = &mut self.tree;
-        let is_other = |child: &mut Tree<Visit>| child.node.approach != Approach::Play(mv);
-        *hidden += children.extract_if(.., is_other).count();
-        children.iter_mut().for_each(|child| child.role = Role::Line);
+    /// Hides all but the searches that have this name.
+    pub fn keep_only(&mut self, name: &str) {
+        let position = self.tree.node.position.clone();
+        self.tree.keep_children(|child| child.node.approach.name(&position) == name);
+        self.tree.children.iter_mut().for_each(|child| child.role = Role::Line);
         self.size = self.tree.size();
     }
 }

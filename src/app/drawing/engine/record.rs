@@ -1,44 +1,56 @@
-//! Builds the tree of the search's last pass over the root. A branch is cut down as soon as it has
-//! ended, so memory stays bounded at any depth.
+//! Builds the tree of the pass over the root that gave the search its result. A branch is cut down
+//! as soon as it has ended, so memory stays bounded at any depth.
 
 use super::{
     Summary,
     open::Open,
+    proof::add_proof,
     visit::{Approach, Visit, in_words, window_names},
 };
 use crate::{
-    Bound,
+    Bound, Line,
     app::drawing::{Picture, Selection, Units, tree::Tree},
     chess::{Move, Position},
     search::{
-        Value,
         trace::{Event, NodeResult, Rule},
-        value::{Window, is_decisive},
+        value::{Window, is_win},
     },
 };
 
-const KNOWN_MATE: &str =
-    "The mate comes from the prover or from a smaller --depth. This pass found no faster one.";
+const LAST_PASS: &str = "This is the last pass of iterative deepening.";
+const MATING_PASS: &str =
+    "This is the pass that found the mate. The later ones looked in vain for a faster one.";
+const READING_PASS: &str =
+    "The pass before found the mate outside its window, and this one follows it through the table.";
+const PROVERS_PASS: &str =
+    "This is the pass after which the mate prover found a mate. Its line is the last branch.";
 
 pub struct EngineRecorder {
     selection: Selection,
-    /// The selection's line, as moves.
-    line: Vec<Move>,
     units: Units,
     path: Vec<Open>,
-    root: Option<Tree<Visit>>,
-    /// In the latest pass.
+    /// The latest that found a best move.
+    pass: Option<Pass>,
+    /// Sentences on the passes that have missed their window since the last exact one.
+    misses: Vec<String>,
+    /// In the current pass.
     visits: u64,
     /// In all passes: the visits that searched no move.
     pub leaves: u64,
-    notes: Vec<String>,
     pub summary: Summary,
 }
 
+struct Pass {
+    root: Tree<Visit>,
+    visits: u64,
+    misses: Vec<String>,
+    is_last: bool,
+}
+
 impl EngineRecorder {
-    pub fn new(selection: Selection, line: Vec<Move>, units: Units) -> Self {
-        let (path, root, visits, leaves, notes, summary) = Default::default();
-        Self { selection, line, units, path, root, visits, leaves, notes, summary }
+    pub fn new(selection: Selection, units: Units) -> Self {
+        let (path, pass, misses, visits, leaves, summary) = Default::default();
+        Self { selection, units, path, pass, misses, visits, leaves, summary }
     }
 
     pub fn record(&mut self, event: Event) {
@@ -54,31 +66,18 @@ impl EngineRecorder {
 
     fn enter(&mut self, position: &Position, depth: i32, window: Window, excluded: Option<Move>) {
         let mut visit = Visit::new(position, depth, window);
-        match self.path.last_mut() {
-            Some(parent) => {
-                visit.rules = std::mem::take(&mut parent.prepared);
-                if !visit.rules.contains(&Rule::Verification) {
-                    visit.approach = excluded.map_or(parent.approach, Approach::Without);
-                }
+        let named = self.path.len().checked_sub(1).and_then(|ply| self.selection.line.get(ply));
+        let mut is_named = true;
+        if let Some(parent) = self.path.last_mut() {
+            visit.rules = std::mem::take(&mut parent.prepared);
+            if !visit.rules.contains(&Rule::Verification) {
+                visit.approach = excluded.map_or(parent.approach, Approach::Without);
             }
-            None => self.begin_pass(),
+            let is_next = |named| visit.approach.name(&parent.tree.node.position).eq(named);
+            is_named = parent.is_named && named.is_some_and(is_next);
         }
         self.visits += 1;
-        self.path.push(Open::new(visit, excluded));
-    }
-
-    /// Of earlier passes, the picture mentions those that missed their aspiration window just before.
-    fn begin_pass(&mut self) {
-        self.visits = 0;
-        match self.root.take().map(|root| root.node) {
-            Some(root) if root.bound() != Bound::Exact && !is_decisive(root.window.alpha) => {
-                let ([alpha, beta], value) =
-                    (window_names(root.window, self.units), root.value(self.units));
-                let pass = format!("at depth {} in [{alpha}, {beta}]", root.depth);
-                self.notes.push(format!("A pass before this one, {pass}, gave {value}."));
-            }
-            _ => self.notes.clear(),
-        }
+        self.path.push(Open::new(visit, excluded, is_named));
     }
 
     fn leave(&mut self, verdict: NodeResult) {
@@ -86,12 +85,13 @@ impl EngineRecorder {
         open.close(verdict);
         self.leaves += u64::from(open.tree.children.is_empty());
         self.summary.count(&open.tree.node);
-        if let Some(&named) = self.line.get(self.path.len()) {
+        if let Some(named) = self.selection.line.get(self.path.len()).filter(|_| open.is_named) {
             open.keep_only(named);
         }
         // Twice the limit, so that the cutting is seldom done.
         if open.size > 2 * self.selection.max_nodes {
-            open.tree.keep_nodes(self.selection.max_nodes);
+            let whole_plies = self.selection.whole_plies().saturating_sub(self.path.len());
+            open.tree.keep_nodes(self.selection.max_nodes, whole_plies);
             open.size = open.tree.size();
         }
         match self.path.last_mut() {
@@ -99,19 +99,46 @@ impl EngineRecorder {
                 parent.size += open.size;
                 parent.tree.children.push(open.tree);
             }
-            None => self.root = Some(open.tree),
+            None => self.end_pass(open.tree),
         }
     }
 
-    /// `None` if the root had no move to search. `score` is the search's result.
-    pub fn into_picture(mut self, score: Value) -> Option<Picture> {
-        let root = self.root?;
-        if root.node.verdict.0 != score || root.node.bound() != Bound::Exact {
-            self.notes.push(KNOWN_MATE.to_owned());
+    fn end_pass(&mut self, root: Tree<Visit>) {
+        let (visits, misses) = (std::mem::take(&mut self.visits), self.misses.clone());
+        let (bound, Visit { depth, window, .. }) = (root.node.bound(), &root.node);
+        if bound == Bound::Exact {
+            self.misses.clear();
+        } else if !is_win(window.alpha) {
+            let ([alpha, beta], value) =
+                (window_names(*window, self.units), root.node.value(self.units));
+            let pass = format!("at depth {depth} in [{alpha}, {beta}]");
+            self.misses.push(format!("A pass before this one, {pass}, gave {value}."));
         }
-        let mut picture =
-            Picture::new(in_words(&root, None, self.units), self.selection, self.visits);
-        picture.notes.extend(self.notes);
+        if bound != Bound::Upper {
+            self.pass = Some(Pass { root, visits, misses, is_last: true });
+        } else if let Some(pass) = &mut self.pass {
+            pass.is_last = false;
+        }
+    }
+
+    /// `None` if the root had no move to search. `best` is the search's result.
+    pub fn into_picture(self, best: &Line) -> Option<Picture> {
+        let Pass { root: pass, mut visits, misses, is_last } = self.pass?;
+        let mut root = in_words(&pass, None, self.units);
+        let which = if pass.node.verdict.0 < best.value {
+            add_proof(&mut root, &pass.node.position, &best.pv, &self.selection.line, self.units);
+            visits += best.pv.len() as u64;
+            PROVERS_PASS
+        } else if is_win(pass.node.window.alpha) && !misses.is_empty() {
+            READING_PASS
+        } else if is_last {
+            LAST_PASS
+        } else {
+            MATING_PASS
+        };
+        let mut picture = Picture::new(root, best.san(), self.selection, visits);
+        picture.notes.insert(0, format!("{which} Each node's scores are its mover's, in pawns."));
+        picture.notes.extend(misses);
         Some(Picture { summary: self.summary, ..picture })
     }
 }

@@ -1,17 +1,19 @@
 //! One search of one position. Millions are recorded, so only those that are drawn become words.
 
+use std::collections::HashSet;
+
 use crate::{
     Bound,
     app::drawing::{
         Board, Units,
-        picture::{Cut, Node, Reason, Standing},
-        tree::Tree,
+        picture::{Cut, Node, Reason, Standing, signs},
+        tree::{Named, Tree},
     },
     chess::{Move, Position},
     search::{
         Value,
         trace::{NodeResult, Rule},
-        value::{INFINITY, Window},
+        value::{MATE, Window},
     },
 };
 
@@ -22,6 +24,18 @@ pub enum Approach {
     Without(Move),
     Pass,
     Play(Move),
+}
+
+impl Approach {
+    /// In the position that it starts from.
+    pub fn name(self, position: &Position) -> String {
+        match self {
+            Self::Stay => "again".to_owned(),
+            Self::Without(mv) => format!("without {}", position.san(mv)),
+            Self::Pass => "pass".to_owned(),
+            Self::Play(mv) => position.san(mv),
+        }
+    }
 }
 
 pub struct Visit {
@@ -40,6 +54,14 @@ pub struct Visit {
     pub is_preferred: bool,
     /// Whether the parent's exact score is this one's.
     pub is_best: bool,
+}
+
+impl Named for Visit {
+    type Name = Approach;
+
+    fn name(&self) -> Approach {
+        self.approach
+    }
 }
 
 impl Visit {
@@ -67,21 +89,11 @@ impl Visit {
     }
 
     pub fn value(&self, units: Units) -> String {
-        let sign = match self.bound() {
-            Bound::Lower => "≥ ",
-            Bound::Upper => "≤ ",
-            Bound::Exact => "",
-        };
-        format!("{sign}{}", units.name(self.verdict.0))
+        format!("{}{}", signs(self.bound())[0], units.name(self.verdict.0))
     }
 
-    pub fn name_of(&self, approach: Approach) -> String {
-        match approach {
-            Approach::Stay => "again".to_owned(),
-            Approach::Without(mv) => format!("without {}", self.position.san(mv)),
-            Approach::Pass => "pass".to_owned(),
-            Approach::Play(mv) => self.position.san(mv),
-        }
+    fn negated(&self, units: Units) -> String {
+        format!("{}{}", signs(self.bound())[1], units.name(-self.verdict.0))
     }
 
     fn facts(&self, units: Units) -> Vec<String> {
@@ -107,40 +119,53 @@ impl Visit {
 
 /// `parent` comes with whether it is on the best line.
 pub fn in_words(tree: &Tree<Visit>, parent: Option<(&Visit, bool)>, units: Units) -> Tree<Node> {
-    let (visit, turn) = (&tree.node, tree.node.position.turn());
+    let visit = &tree.node;
     let standing = parent.zip(visit.parents_best).map(|((parent, _), best)| {
         let window = Window { alpha: parent.window.alpha.max(best), ..parent.window };
         Standing { best: units.name(best), window: Some(window_names(window, units)) }
     });
     let is_on_best_line = parent.is_none_or(|(_, is_on_line)| is_on_line && visit.is_best);
     let node = Node {
-        mv: parent.map(|(parent, _)| parent.name_of(visit.approach)).unwrap_or_default(),
-        board: Board::Chess(Box::new(visit.position.clone())),
-        player: turn.fold_wb(0, 1),
-        level: turn.fold_wb("White", "Black").to_owned(),
+        mv: parent.map(|(parent, _)| visit.approach.name(&parent.position)).unwrap_or_default(),
         window: Some(window_names(visit.window, units)),
         facts: visit.facts(units),
         remarks: visit.rules.iter().map(|&rule| rule.sentence()).collect(),
         value: visit.value(units),
+        negated: Some(visit.negated(units)),
         ending: Some(reason(visit.verdict.1)),
         cuts: visit.cuts(),
         standing,
         is_preferred: visit.is_preferred,
         is_on_best_line,
+        ..node_at(&visit.position)
     };
     let child = |child| in_words(child, Some((visit, is_on_best_line)), units);
     let children = tree.children.iter().map(child).collect();
-    Tree { node, role: tree.role, children, hidden: tree.hidden }
+    let mut hidden: Vec<_> = tree.hidden.iter().map(|it| it.name(&visit.position)).collect();
+    // A move that was searched again is named once.
+    let mut seen = HashSet::new();
+    hidden.retain(|name| seen.insert(name.clone()));
+    Tree { node, role: tree.role, children, hidden }
 }
 
+pub fn node_at(position: &Position) -> Node {
+    Node {
+        board: Board::Chess(Box::new(position.clone())),
+        player: position.turn().fold_wb(0, 1),
+        level: position.turn().fold_wb("White", "Black").to_owned(),
+        ..Node::default()
+    }
+}
+
+/// A bound that no move can reach is as good as none.
 pub fn window_names(window: Window, units: Units) -> [String; 2] {
     [window.alpha, window.beta].map(|bound| match bound {
-        INFINITY.. => "+∞".to_owned(),
-        _ if bound <= -INFINITY => "-∞".to_owned(),
+        MATE.. => "+∞".to_owned(),
+        _ if bound <= -MATE => "-∞".to_owned(),
         _ => units.name(bound),
     })
 }
 
-fn reason(rule: Rule) -> Reason {
+pub fn reason(rule: Rule) -> Reason {
     Reason { name: rule.name().to_owned(), sentence: rule.sentence().to_owned() }
 }
