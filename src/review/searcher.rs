@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// For each position.
-pub const DEFAULT_LIMITS: Limits = Limits::new().nodes(100_000);
+pub const DEFAULT_LIMITS: Limits = Limits::new().nodes(60_000);
 const NODES_PER_MEBIBYTE: u64 = 20_000;
 const MOST_MEBIBYTES: u64 = 64;
 /// Twice the nodes reach about this much deeper.

@@ -5,6 +5,7 @@ mod analyse;
 mod bad_input;
 mod endings;
 mod evaluation;
+mod explanations;
 mod learn;
 mod levels;
 mod matches;

@@ -30,8 +30,8 @@ use results::Results;
 /// Find the inaccuracies, mistakes, blunders and missed mates in games
 #[derive(clap::Args)]
 #[command(
-    after_help = "A limit is for each position, and is 100,000 nodes if none is given. A verdict is checked with four \
-    times as much.\n\nExample:\n  derakht review my.pgn --player carlsen --out notes.pgn --html review.html"
+    after_help = "A limit is for each position, and is 60,000 nodes if none is given. A verdict is checked with four \
+    times as much.\n\nExample:\n  derakht review my.pgn --player carlsen --out notes.pgn --html review.html --puzzles my.epd"
 )]
 pub struct Args {
     /// Games in PGN, plain or in zip, gz, bz2, zst or tar; `-` is standard input
