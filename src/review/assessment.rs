@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use super::{Judgement, judgement::missed_mate};
 use crate::{Score, chess::Move};
 
-/// A move and the mate in five that it allows.
+/// In plies. A line's later moves are seldom forced, unless they lead to mate.
 pub const LONGEST_LINE: usize = 10;
+const LONGEST_MATE: usize = 16;
 
 /// How a position is searched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,9 +29,8 @@ pub struct Assessment {
 }
 
 impl Assessment {
-    pub fn new(score: Score, mut line: Vec<Move>, source: usize, care: Care) -> Self {
-        line.truncate(LONGEST_LINE);
-        Self { score, line, source, care }
+    pub fn new(score: Score, line: Vec<Move>, source: usize, care: Care) -> Self {
+        Self { score, line: shortened(line, score), source, care }
     }
 
     /// The value of the move that led here, for its player. A null move begins no line.
@@ -43,6 +43,11 @@ impl Assessment {
         let line = mv.map_or(Vec::new(), |mv| [&[mv], &self.line[..]].concat());
         Self::new(score, line, self.source, self.care)
     }
+}
+
+pub fn shortened(mut line: Vec<Move>, score: Score) -> Vec<Move> {
+    line.truncate(if matches!(score, Score::Mate(_)) { LONGEST_MATE } else { LONGEST_LINE });
+    line
 }
 
 pub fn rank(score: Score) -> i32 {

@@ -54,7 +54,7 @@ pub struct Cause {
 
 impl Cause {
     pub(super) fn of(verdict: &Verdict) -> Option<Self> {
-        [mate, draw, material, lost_ending].iter().find_map(|cause| cause(verdict))
+        [draw, mate, material, lost_ending].iter().find_map(|cause| cause(verdict))
     }
 
     pub fn sentence(&self) -> String {
@@ -206,6 +206,7 @@ mod tests {
             ("it can be taken back at the end", ["Be2 Nf6", "Nd4 Bxd4 a3 a6"], 300),
             ("both lines lose it", ["Nxd5 exd5 Be2", "a3 a6 Nxd5 exd5 Be2"], 300),
             ("a pawn is not worth so much", ["Be2 Nf6", "a3 Bd6 Rg1 Bxh2 Rh1 Bd6"], 900),
+            ("the piece goes late", ["Be2 Nf6", "a3 a6 b3 b6 h3 Bh5 Rc1 h6 Ne4 dxe4"], 300),
             ("the pawn goes late", ["Be2 Nf6", "a3 a6 b3 Bd6 Rg1 Bxh2 Rh1 Bd6"], 200),
         ] {
             assert_eq!(words(fen, lines, 100, fall), None, "{why}");
@@ -229,7 +230,8 @@ mod tests {
             "lets a won ending be drawn"
         );
         assert_eq!(words(pawn, ["Ke4", "Kd3 Kd5"], 600, 400), None);
-        assert_eq!(words(queen, ["Qb7", "Qg6"], 900, 900).unwrap(), "allows stalemate");
+        let stalemate = verdict(queen, ["Kg6 Kg8 Qb8#", "Qg6"], [Mate(2), Centipawns(0)]);
+        assert_eq!(stalemate.remark().unwrap(), "blunder, missed mate in 2, allows stalemate");
         let defence = "8/8/4k3/8/4P3/4K3/8/8 b - -";
         assert_eq!(
             words(defence, ["Ke5", "Ke7 Kd4"], 0, 600).unwrap(),

@@ -9,7 +9,9 @@ use crate::chess::{Move, Position};
 const PAWNS_WORTH: ByRole<i32> =
     ByRole { pawn: 1, knight: 3, bishop: 3, rook: 5, queen: 9, king: 0 };
 
+/// A pawn that goes later may be a gift, and a piece that does may be a sacrifice that the line's end hides.
 const MOST_PLIES_FOR_PAWNS: usize = 5;
+const MOST_PLIES_FOR_PIECES: usize = 8;
 
 /// How many more men of each role a side has won than it has lost.
 #[derive(Clone, Copy)]
@@ -47,11 +49,12 @@ impl Haul {
         let (shown, at_last) =
             (hauls.last()?.1.worth(), Self::in_the_end(start, line, side).worth());
         let is_proved = |&(index, &(ply, haul)): &(usize, &(usize, Self))| {
-            // A piece stays lost if a pawn comes back for it. A pawn that goes late may be a gift.
+            // A piece stays lost if a pawn comes back for it.
             let (worth, is_piece) = (haul.worth(), haul.has_a_piece());
             let least = hauls[index..].iter().map(|(_, it)| it.worth()).fold(at_last, i32::min);
             let is_kept = least > 0 && least >= worth - i32::from(is_piece);
-            is_kept && 2 * worth >= shown && (is_piece || ply <= MOST_PLIES_FOR_PAWNS)
+            let most_plies = if is_piece { MOST_PLIES_FOR_PIECES } else { MOST_PLIES_FOR_PAWNS };
+            is_kept && 2 * worth >= shown && ply <= most_plies
         };
         hauls.iter().enumerate().find(is_proved).map(|(_, &(_, haul))| haul)
     }

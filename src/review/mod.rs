@@ -6,9 +6,11 @@ mod cause;
 mod course;
 mod groups;
 mod judgement;
+mod lessons;
 mod material;
 mod page;
 mod practice;
+mod puzzles;
 mod reviewer;
 mod searcher;
 mod summary;
@@ -22,15 +24,18 @@ pub use cause::Cause;
 pub use judgement::{Judgement, win_chance};
 pub use page::{page_end, page_game, page_start, page_summary};
 pub use practice::{Exercise, add_exercises};
+pub use puzzles::Puzzles;
 pub use reviewer::review;
 pub use searcher::{DEFAULT_LIMITS, Searcher, Searchers, engine};
 pub use summary::{Moment, Record, Row, Summary};
 pub use tally::{Figures, rounded};
 pub use verdict::Verdict;
 
+use std::path::Path;
+
 use shakmaty::Color;
 
-use crate::{Score, formats::pgn::PgnGame};
+use crate::{Score, formats::pgn::PgnGame, text::printable};
 
 pub struct Review {
     pub game: PgnGame,
@@ -47,8 +52,8 @@ pub struct Review {
 #[derive(Clone, Default)]
 pub struct Origin {
     pub file: String,
-    /// How many files were named before it.
-    pub earlier_files: usize,
+    /// How many files were named before it, if there are several.
+    pub earlier_files: Option<usize>,
     /// The game's, in its file.
     pub number: u64,
 }
@@ -57,8 +62,16 @@ impl Origin {
     /// What a page's address calls the game: `5`, or `2.5` if it is in the second file.
     pub fn id(&self) -> String {
         match self.earlier_files {
-            0 => self.number.to_string(),
-            files => format!("{}.{}", files + 1, self.number),
+            None | Some(0) => self.number.to_string(),
+            Some(files) => format!("{}.{}", files + 1, self.number),
+        }
+    }
+
+    /// What a person calls it: `5`, or among several files `5 of club.pgn`.
+    pub fn name(&self) -> String {
+        match self.earlier_files.and(Path::new(&self.file).file_name()) {
+            Some(file) => format!("{} of {}", self.number, printable(&file.to_string_lossy())),
+            None => self.number.to_string(),
         }
     }
 }

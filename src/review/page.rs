@@ -1,8 +1,6 @@
 //! The review as one web page. Each move comes with the squares that it changes, so the page's
 //! scripts need no rules of chess. `web/pages/review-game.js` has the types of the data.
 
-use std::path::Path;
-
 use serde_json::{Value, json};
 use shakmaty::{Color, Square};
 
@@ -51,11 +49,10 @@ pub fn page_game(origin: &Origin, review: &Review, bottom: Color) -> String {
     let mv = |(index, (verdict, ply))| {
         mv(verdict, ply, review.exercises.iter().find(|exercise| exercise.ply == index))
     };
-    let file = Path::new(&origin.file).file_name().filter(|_| origin.earlier_files > 0);
+
     html::data(&json!({
         "id": origin.id(),
-        "number": origin.number,
-        "file": file.map(|name| name.to_string_lossy()),
+        "name": origin.name(),
         "white": side(Color::White),
         "black": side(Color::Black),
         "heading": tags.known("ChapterName").or(tags.known("Event")).filter(|_| is_nameless),
@@ -89,13 +86,13 @@ fn mv(verdict: &Verdict, ply: &Ply, exercise: Option<&Exercise>) -> Value {
             "bestScore": best.in_pawns(),
             "better": steps(before, &verdict.best_line),
             "played": steps(before, &verdict.played_line),
-            "attempts": exercise.map(|it| it.attempts.iter().map(attempt).collect::<Value>()),
+            "attempts": exercise.map(|it| it.attempts.iter().map(|it| attempt(it, verdict)).collect::<Value>()),
         });
     }
     mv
 }
 
-fn attempt(verdict: &Verdict) -> Value {
+fn attempt(verdict: &Verdict, marked: &Verdict) -> Value {
     let Verdict { before, played_line, .. } = verdict;
     let mv = played_line[0];
     // Castling is made by putting the king on its new square, or on the rook.
@@ -106,6 +103,7 @@ fn attempt(verdict: &Verdict) -> Value {
         "judgement": verdict.judgement().map(|judgement| judgement.name()),
         "fault": verdict.fault(),
         "cause": verdict.cause().map(|cause| cause.sentence()),
+        "isProgress": verdict.loss() < marked.loss() / 2.0,
         "steps": steps(before, played_line),
     })
 }

@@ -5,15 +5,14 @@ use std::cmp::Reverse;
 use shakmaty::Color;
 
 use super::{
-    Judgement, Origin, Review, Searcher, Searchers, Verdict,
-    assessment::{LONGEST_LINE, rank},
+    Judgement, Review, Searcher, Searchers, Verdict,
+    assessment::{LONGEST_LINE, rank, shortened},
     course::Course,
     searcher::scaled,
 };
 use crate::{
     Limits, Score,
     chess::{FIFTY_MOVE_PLIES, Game, Move},
-    text::printable,
 };
 
 /// Shares of a position's limits: for a first look at each move,
@@ -100,49 +99,32 @@ fn looks_playable(attempt: &Verdict) -> bool {
 
 impl Verdict {
     /// The verdict that the line's first move would have had.
-    fn instead(&self, score: Score, mut line: Vec<Move>) -> Self {
-        line.truncate(LONGEST_LINE);
+    fn instead(&self, score: Score, line: Vec<Move>) -> Self {
         let (before, mv) = (&self.before, line[0]);
         let (after, san) = (before.after(mv), before.san(mv));
-        Self { after, played: Some(mv), san, score, played_line: line, ..self.clone() }
+        Self {
+            after,
+            played: Some(mv),
+            san,
+            score,
+            played_line: shortened(line, score),
+            ..self.clone()
+        }
     }
 }
 
 impl Exercise {
     /// The good moves, if they are few, and every other is plainly worse.
-    fn clear_answers(&self) -> Option<Vec<&str>> {
+    pub(super) fn clear_answers(&self) -> Option<Vec<&str>> {
         let (bad, good): (Vec<_>, Vec<_>) = self.attempts.iter().partition(|it| it.is_marked());
-        let worst_good = good.iter().map(|it| it.loss()).fold(0.0, f64::max);
         let is_plainly_worse = |attempt: &&Verdict| {
-            attempt.missed_mate().is_some()
-                || attempt.loss() - worst_good >= Judgement::Inaccuracy.least_loss()
+            attempt.missed_mate().is_some() || attempt.loss() >= Judgement::Mistake.least_loss()
         };
-        let is_clear = good.len() <= MOST_ANSWERS && bad.iter().all(is_plainly_worse);
+        // The searches disagree if a move seems far better than the best one.
+        let outdoes_best = |it: &&Verdict| Judgement::of(it.score, it.best_score).is_some();
+        let is_clear = good.len() <= MOST_ANSWERS
+            && bad.iter().all(is_plainly_worse)
+            && !good.iter().any(outdoes_best);
         (is_clear && !self.needs_history).then(|| good.iter().map(|it| &it.san[..]).collect())
-    }
-}
-
-impl Review {
-    /// A line of EPD for each exercise with a clear answer.
-    pub fn puzzles(&self, origin: &Origin) -> Vec<String> {
-        // EPD has no escapes, and many readers end an operation at any semicolon.
-        let players = [Color::White, Color::Black].map(|side| printable(self.player(side)));
-        let players = players.join(" - ").replace(['"', '“', '”', '\\'], "'").replace(';', ",");
-        let puzzle = |exercise: &Exercise| {
-            let (marked, answers) =
-                (&self.moves[exercise.ply], exercise.clear_answers()?.join(" "));
-            let (before, fen) = (&marked.before, marked.before.fen());
-            Some(format!(
-                "{} bm {answers}; id \"game {}, move {}\"; c0 \"{players}\"; c1 \"{} {}\"; hmvc {}; fmvn {};\n",
-                fen.rsplitn(3, ' ').last()?,
-                origin.id(),
-                before.move_number(),
-                marked.name(),
-                marked.remark()?,
-                before.halfmoves(),
-                before.fullmoves(),
-            ))
-        };
-        self.exercises.iter().filter_map(puzzle).collect()
     }
 }

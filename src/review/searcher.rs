@@ -1,5 +1,7 @@
 //! The engines of a review. Each job starts from an empty hash, so their order does not matter.
 
+use std::time::Duration;
+
 use crate::{
     Bound, Engine, Error, Handle, Limits, Report, Score,
     chess::{Game, Move},
@@ -12,6 +14,9 @@ const NODES_PER_MEBIBYTE: u64 = 20_000;
 const MOST_MEBIBYTES: u64 = 64;
 /// Twice the nodes reach about this much deeper.
 const PLIES_PER_DOUBLING: f64 = 1.5;
+const LEAST_PLIES: u32 = 5;
+const LEAST_NODES: u64 = 500;
+const LEAST_TIME: Duration = Duration::from_millis(2);
 
 /// Runs jobs, in any order or side by side.
 pub trait Searchers {
@@ -39,14 +44,17 @@ pub fn engine(limits: Limits) -> Result<Engine, Error> {
     Ok(engine)
 }
 
-/// The limits of a search with `factor` times the work.
+/// The limits of a search with `factor` times the work. None is cut to less than it takes to see a
+/// short mate.
 pub fn scaled(limits: Limits, factor: f64) -> Limits {
     let more_plies = (PLIES_PER_DOUBLING * factor.log2()).round() as i32;
-    let deepened = |plies: u32| plies.saturating_add_signed(more_plies).clamp(1, MAX_DEPTH as u32);
+    let depth = |plies: u32| plies.saturating_add_signed(more_plies).max(plies.min(LEAST_PLIES));
     Limits {
-        depth: limits.depth.map(deepened),
-        nodes: limits.nodes.map(|nodes| (nodes as f64 * factor).ceil() as u64),
-        time: limits.time.map(|time| time.mul_f64(factor)),
+        depth: limits.depth.map(|plies| depth(plies).min(MAX_DEPTH as u32)),
+        nodes: limits
+            .nodes
+            .map(|nodes| ((nodes as f64 * factor) as u64).max(nodes.min(LEAST_NODES))),
+        time: limits.time.map(|time| time.mul_f64(factor).max(time.min(LEAST_TIME))),
         ..limits
     }
 }

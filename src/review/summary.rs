@@ -1,6 +1,9 @@
 //! What one player's games have in common. It takes the same memory for any number of them.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use serde::Serialize;
 use shakmaty::Color;
@@ -9,6 +12,7 @@ use super::{
     Figures, Origin, Review, Verdict,
     cause::Kind,
     groups::{self, Phase, TIMES_LEFT},
+    lessons::{commonest_error, weak_spot},
     rounded,
     tally::Tally,
 };
@@ -16,19 +20,16 @@ use super::{
 /// Twice as many as there are ECO codes. Any further ones count as other openings.
 const MOST_OPENINGS: usize = 1000;
 const SHOWN_OPENINGS: usize = 8;
+const SHOWN_PLAYERS: usize = 3;
 const SHOWN_MOMENTS: usize = 5;
 /// With fewer moves, an accuracy is mostly chance.
 const FEWEST_MOVES_FOR_MEANS: usize = 10;
-/// A lesson needs all of these.
-const FEWEST_GAMES: usize = 3;
-const FEWEST_MOVES: usize = 30;
-const FEWEST_ERRORS: usize = 5;
-/// In standard errors. It is more than the usual two, since some twenty groups are compared.
-const CLEAR_DIFFERENCE: f64 = 2.5;
 
 /// The games so far.
 #[derive(Default)]
 pub struct Record {
+    /// One more than are shown, at most. A name may fit several people.
+    players: BTreeSet<String>,
     all: Tally,
     phases: [Tally; Phase::NAMES.len()],
     colours: [Tally; 2],
@@ -76,6 +77,7 @@ pub struct ErrorCount {
 pub struct Moment {
     pub file: String,
     pub game: u64,
+    pub game_name: String,
     pub opponent: String,
     #[serde(rename = "move")]
     pub name: String,
@@ -89,6 +91,9 @@ pub struct Moment {
 
 impl Record {
     pub fn add(&mut self, origin: &Origin, review: &Review, side: Color) {
+        if self.players.len() <= SHOWN_PLAYERS {
+            self.players.insert(review.player(side).to_owned());
+        }
         let moves: Vec<_> = review.moves_of(side).collect();
         let all: Vec<_> = moves.iter().map(|&(_, mv)| mv).collect();
         let opening = groups::opening(&review.game);
@@ -109,14 +114,18 @@ impl Record {
         for (kind, moves) in sorted(&moves, |_, mv| Some(mv.cause()?.kind)) {
             self.causes.entry(kind).or_default().add_game(&moves);
         }
-        let costly = all.iter().filter(|mv| mv.is_marked() && mv.loss() > 0.0);
-        self.costliest.extend(costly.map(|mv| Moment::new(origin, review.player(!side), mv)));
+        for mv in all.iter().filter(|mv| mv.is_marked() && mv.loss() > 0.0) {
+            let moment = Moment::new(origin, review.player(!side), mv);
+            if !self.costliest.iter().any(|it| (&it.fen, &it.name) == (&moment.fen, &moment.name)) {
+                self.costliest.push(moment);
+            }
+        }
         self.costliest.sort_by(|a, b| b.loss.total_cmp(&a.loss));
         self.costliest.truncate(SHOWN_MOMENTS);
     }
 
     /// `None` unless there are several games.
-    pub fn summary(&self, player: &str) -> Option<Summary> {
+    pub fn summary(&self) -> Option<Summary> {
         let phases = named(Phase::NAMES, self.phases);
         let colours = named(["White", "Black"], self.colours);
         let times_left = named(TIMES_LEFT.map(|(name, _)| name), self.times_left);
@@ -131,7 +140,7 @@ impl Record {
         ];
         let rows = |groups: &[Group]| groups.iter().map(Row::new).collect();
         (self.all.games > 1).then(|| Summary {
-            player: player.to_owned(),
+            player: self.player(),
             games: self.all.games,
             moves: self.all.moves,
             figures: Row::new(&("", self.all)).figures,
@@ -143,6 +152,12 @@ impl Record {
             errors,
             costliest: self.costliest.clone(),
         })
+    }
+
+    fn player(&self) -> String {
+        let shown = self.players.iter().take(SHOWN_PLAYERS).map(String::as_str);
+        let others = (self.players.len() > SHOWN_PLAYERS).then_some("others");
+        shown.chain(others).collect::<Vec<_>>().join(" and ")
     }
 
     fn commonest_openings(&self) -> Vec<Group<'_>> {
@@ -168,7 +183,7 @@ impl Record {
     }
 }
 
-type Group<'a> = (&'a str, Tally);
+pub type Group<'a> = (&'a str, Tally);
 
 /// Without those that have no game.
 fn named<const N: usize>(names: [&str; N], tallies: [Tally; N]) -> Vec<Group<'_>> {
@@ -187,41 +202,6 @@ fn sorted<'a, Key: Ord>(
     groups
 }
 
-fn commonest_error(errors: &[ErrorCount]) -> Option<String> {
-    let (&ErrorCount { name, games, moves, .. }, others) = errors.split_first()?;
-    let is_ahead = others.iter().all(|other| other.moves < moves);
-    (is_ahead && games >= FEWEST_GAMES && moves >= FEWEST_ERRORS).then(|| {
-        format!("Of the errors with a plain cause, the commonest is {name}: {moves} times, in {games} games.")
-    })
-}
-
-/// The candidate in which mistakes and blunders are most clearly commoner than in the rest of `all`.
-fn weak_spot(candidates: &[Group], all: &[Group], phrase: fn(&str) -> String) -> Option<String> {
-    let sum = |count: fn(&Tally) -> usize| all.iter().map(|(_, tally)| count(tally)).sum::<usize>();
-    let (all_errors, all_moves) = (sum(Tally::serious), sum(|tally| tally.moves));
-    let lesson = |(name, tally): &Group| {
-        let (errors, moves) = (tally.serious(), tally.moves);
-        let (other_errors, other_moves) = (all_errors - errors, all_moves - moves);
-        let [here, elsewhere, overall] =
-            [(errors, moves), (other_errors, other_moves), (all_errors, all_moves)]
-                .map(|(errors, moves)| errors as f64 / moves as f64);
-        // The z-test for two proportions.
-        let variance = overall * (1.0 - overall) * (1.0 / moves as f64 + 1.0 / other_moves as f64);
-        let z = (here - elsewhere) / variance.sqrt();
-        let is_enough = tally.games >= FEWEST_GAMES
-            && errors >= FEWEST_ERRORS
-            && moves.min(other_moves) >= FEWEST_MOVES;
-        let words = format!(
-            "{}, {:.0}% of the moves are mistakes or blunders ({errors} of {moves}), against {:.0}% otherwise.",
-            phrase(name),
-            100.0 * here,
-            100.0 * elsewhere,
-        );
-        (is_enough && z >= CLEAR_DIFFERENCE).then_some((z, words))
-    };
-    candidates.iter().filter_map(lesson).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, words)| words)
-}
-
 impl Row {
     fn new(&(name, tally): &Group) -> Self {
         let mut figures = tally.figures();
@@ -238,6 +218,7 @@ impl Moment {
         Self {
             file: origin.file.clone(),
             game: origin.number,
+            game_name: origin.name(),
             opponent: opponent.to_owned(),
             name: verdict.name(),
             fen: verdict.before.fen(),
@@ -273,14 +254,14 @@ mod tests {
     #[test]
     fn a_lesson_needs_enough_moves_and_a_clear_difference() {
         let in_time_trouble = |ply| if ply >= 34 { 500 } else { 0 };
-        let few = record(3, in_time_trouble).summary("").unwrap();
+        let few = record(3, in_time_trouble).summary().unwrap();
         assert_eq!((few.lessons.len(), few.by_time_left[0].figures.accuracy), (0, None));
-        let many = record(10, in_time_trouble).summary("").unwrap();
+        let many = record(10, in_time_trouble).summary().unwrap();
         let expected = "With under 15 seconds left, 100% of the moves are mistakes or blunders (30 of 30), against 0%";
         assert!(many.lessons.iter().any(|it| it.starts_with(expected)), "{:?}", many.lessons);
-        let evenly = record(10, |ply| if ply % 6 == 1 { 500 } else { 0 }).summary("").unwrap();
+        let evenly = record(10, |ply| if ply % 6 == 1 { 500 } else { 0 }).summary().unwrap();
         assert_eq!(evenly.lessons, [""; 0]);
-        assert!(record(1, in_time_trouble).summary("").is_none());
+        assert!(record(1, in_time_trouble).summary().is_none());
     }
 
     #[test]
@@ -288,13 +269,14 @@ mod tests {
         let games = MOST_OPENINGS + 20;
         let record = record(games, |ply| ply as i32 * 10);
         assert_eq!((record.openings.len(), record.costliest.len()), (MOST_OPENINGS, SHOWN_MOMENTS));
-        let summary = record.summary("").unwrap();
+        let summary = record.summary().unwrap();
         for rows in [summary.by_phase, summary.by_colour, summary.by_opening, summary.by_time_left]
         {
             assert_eq!(rows.iter().map(|row| row.moves).sum::<usize>(), 20 * games);
             let blunders: usize = rows.iter().map(|row| row.figures.blunders).sum();
             assert_eq!(blunders, summary.figures.blunders);
         }
-        assert_eq!(summary.costliest[4].link, "#game=5&move=20b");
+        // The same move in later games is not listed again.
+        assert_eq!(summary.costliest[4].link, "#game=1&move=16b");
     }
 }

@@ -162,11 +162,38 @@ fn a_players_games_end_with_a_summary_in_each_output() {
 }
 
 #[test]
+fn a_summary_names_its_files_and_everyone_whom_the_name_fits() {
+    let folder = Folder::with(SHORT);
+    fs::write(folder.path("more.pgn"), SHORT.replace("Dark", "Dark, B").replace("f3", "f4"))
+        .unwrap();
+    let files = ["games.pgn", "more.pgn"].map(|name| folder.path(name));
+    let printed = succeed(&["review", &files[0], &files[1], "--nodes", "3000", "--player", "dark"]);
+    for expected in
+        ["Game 1 of games.pgn:", "Summary of Dark and Dark, B:", "game 1 of more.pgn, 2. g4"]
+    {
+        assert!(printed.contains(expected), "{printed}");
+    }
+}
+
+#[test]
+fn under_any_limit_an_exercise_knows_the_moves_that_allow_mate() {
+    let folder = Folder::with("1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 *");
+    for limit in [["--depth", "5"], ["--nodes", "1000"]] {
+        let (games, page) = (folder.path("games.pgn"), folder.path("page.html"));
+        succeed(&[&["review", &games, "--html", &page], &limit[..]].concat());
+        assert!(
+            folder.read("page.html").matches("It allows mate in 1.").count() >= 20,
+            "{limit:?}"
+        );
+    }
+}
+
+#[test]
 fn puzzles_have_every_good_move_and_make_a_suite() {
     let two_mates =
         "[White \"A \\\"B\\\"; bm Kf1\"] [FEN \"6k1/5ppp/8/8/8/8/8/RR2K3 w - - 3 30\"] Kd2 *";
-    let any_move_but_that = "[White \"C\"] 1. e4 e5 2. Ba6 *";
-    let folder = Folder::with(&format!("{two_mates}\n\n{any_move_but_that}"));
+    let any_move_but_that = "[White \"C\"] [FEN \"8/8/8/4k3/8/8/8/K2Q4 w - - 0 1\"] Qd4+ *";
+    let folder = Folder::with(&[two_mates, any_move_but_that, two_mates].join("\n\n"));
     let puzzles = folder.path("puzzles.epd");
     folder.games(&["--puzzles", &puzzles]);
     let written = folder.read("puzzles.epd");

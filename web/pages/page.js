@@ -37,7 +37,7 @@ export function part(id) {
 }
 
 /**
- * Lets buttons, by their ids, and keys do things. A field in which one types or drags keeps its keys.
+ * Lets buttons, by their ids, and keys do things. A text field keeps the keys that edit it.
  * @param {[button: string | null, key: string, action: () => void][]} actions
  * @param {() => boolean} isListening
  */
@@ -45,8 +45,8 @@ export function bind(actions, isListening = () => true) {
   for (const [button, , action] of actions) if (button) part(button).onclick = action;
   document.onkeydown = (event) => {
     const action = actions.find(([, key]) => key.toLowerCase() === event.key.toLowerCase())?.[2];
-    const isTaken =
-      event.target instanceof HTMLInputElement || event.defaultPrevented || !isListening();
+    const isInText = event.target instanceof HTMLInputElement && event.target.type !== "range";
+    const isTaken = (isInText && !/Escape|ArrowUp|ArrowDown/.test(event.key)) || !isListening();
     if (!action || isTaken || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     action();

@@ -9,8 +9,8 @@ import { men } from "./board.js";
  *   `changes` has a square and a letter of FEN, or a space, for each square that changes.
  * @typedef {{
  *   inputs: string[], score: string, judgement: string | null, fault: string | null,
- *   cause: string | null, steps: Step[],
- * }} Attempt
+ *   cause: string | null, isProgress: boolean, steps: Step[],
+ * }} Attempt `isProgress` if it loses less than half as much as the game's move.
  * @typedef {{
  *   judgement: string | null, fault: string, cause: string | null, bestScore: string,
  *   better: Step[], played: Step[], attempts: Attempt[] | null,
@@ -22,7 +22,7 @@ import { men } from "./board.js";
  * }} Figures
  * @typedef {{name: string, rating: string | null, figures: Figures}} Side
  * @typedef {{
- *   id: string, number: number, file: string | null, white: Side, black: Side,
+ *   id: string, name: string, white: Side, black: Side,
  *   heading: string | null, result: string, occasion: string, flipped: boolean, start: Board,
  *   earlierPlies: number, score: string, chance: number, notes: Note[], moves: Move[],
  * }} Game
@@ -131,7 +131,7 @@ export function attemptLines(before, attempts) {
   return attempts.map(({ steps }) => ({ name: steps[0][0], positions: unfold(before, steps) }));
 }
 
-/** @param {Position} position */
+/** @param {{plies: number}} position */
 export function isBlacks({ plies }) {
   return plies % 2 === 0;
 }
@@ -171,6 +171,14 @@ export function markOf({ marked }) {
  */
 export function tint(move) {
   return move?.marked ? (move.marked.judgement ?? "missed") : "";
+}
+
+/**
+ * How bad a move is, without a missed mate that its sentence tells of.
+ * @param {{judgement: string | null, fault: string | null, cause: string | null}} verdict
+ */
+export function faultOf({ judgement, fault, cause }) {
+  return cause?.includes("misses mate") ? (judgement ?? "missed mate") : fault;
 }
 
 /** @param {string} score */

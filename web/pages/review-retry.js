@@ -2,11 +2,13 @@
 
 import { markTargets, squareAt } from "./board.js";
 import { element, part } from "./page.js";
-import { isBlacks, markOf, NO_LINE, numbered } from "./review-game.js";
+import { faultOf, isBlacks, markOf, NO_LINE, numbered } from "./review-game.js";
 import { headline, lineRow } from "./review-verdict.js";
 
 /** @import {Attempt, Scene} from "./review-game.js" */
 
+/** With less of a chance, a move can have been marked only for a mate that it allows. */
+const LOST = 13;
 const typed = /** @type {HTMLInputElement} */ (part("typed"));
 
 /** @param {Scene} scene */
@@ -32,15 +34,27 @@ export function retryOf(scene) {
       element("p", {}, "The game had ", played, ". Find a better move on the board."),
     ];
   }
-  const { fault, cause, score } = attempt;
-  const judged = fault ?? (place.line === 0 ? "is the best move" : "is a good move");
   const name = numbered(lines[place.line].positions[0]);
-  const remark = fault ? cause : place.line > 0 && `Derakht would play ${lines[0].name}.`;
-  return [
-    headline([name, element("span", { class: "tinted" }, ` ${judged}`)], score),
-    element("p", { class: "cause" }, remark || ""),
-    lineRow(scene, place.line, fault ? "Refutation" : "Line", ""),
+  const judged = element("span", { class: "tinted" }, ` ${faultOf(attempt) ?? praise(scene)}`);
+  const [progress, choice] = [
+    "Better than the game, but there is more.",
+    `Derakht's choice is ${lines[0].name}.`,
   ];
+  const remark = attempt.fault
+    ? (attempt.cause ?? (attempt.isProgress && progress))
+    : place.line > 0 && choice;
+  return [
+    headline([name, judged], attempt.score),
+    element("p", { class: "cause" }, remark || ""),
+    ...(attempt.steps.length > 1 ? [lineRow(scene, place.line, "Line", "")] : []),
+  ];
+}
+
+/** @param {Scene} scene */
+function praise({ game, place, position }) {
+  const { chance } = game.moves[place.ply - 2] ?? game;
+  const isLost = (isBlacks(position) ? 100 - chance : chance) < LOST;
+  return isLost ? "holds out longer" : "is a good move";
 }
 
 /**
@@ -62,6 +76,7 @@ function attemptMove(scene, fits) {
   if (found.length === 1) make(found[0]);
   if (found.length > 1)
     ask(element("p", {}, "Which move?"), element("p", { class: "controls" }, ...choices));
+  if (found.length > 1 && document.activeElement === typed) choices[0].focus();
   return found.length > 0;
 }
 
@@ -116,16 +131,31 @@ export function takeMoves(scene) {
   };
 }
 
+/** @param {string} text */
+function bare(text) {
+  return text.replace(/^\s*\d+\.+|[\s\-x=+#!?]/g, "").replaceAll("0", "O");
+}
+
+/**
+ * With as much or as little of the move's origin and promotion as one likes.
+ * @param {Attempt} attempt
+ */
+function spellings({ steps: [[san]], inputs }) {
+  const [man, promotion] = [/^[KQRBN]/, /(?<==)./].map((letter) => san.match(letter)?.[0] ?? "");
+  const named = inputs.flatMap(([file, rank, ...to]) =>
+    ["", file, rank, file + rank].map((from) => man + from + to.join("")),
+  );
+  return [bare(san), ...[...inputs, ...named].flatMap((it) => [it, it + promotion])];
+}
+
 /** @param {Scene} scene */
 function typeMove(scene) {
-  const bare = (/** @type {string} */ text) =>
-    text.replace(/[\s\-x=+#!?]/g, "").replaceAll("0", "O");
   const text = bare(typed.value);
-  const names = (/** @type {Attempt} */ it) => [bare(it.steps[0][0]), ...it.inputs];
-  // Letter case matters only to tell a bishop from the pawn of the b-file.
+  const isSame = (/** @type {string} */ it) => it.toLowerCase() === text.toLowerCase();
+  // SAN comes first, since letter case tells a bishop from the pawn of the b-file.
   const isMade =
-    attemptMove(scene, (it) => names(it).includes(text)) ||
-    attemptMove(scene, (it) => names(it).some((name) => name.toLowerCase() === text.toLowerCase()));
+    attemptMove(scene, (it) => bare(it.steps[0][0]) === text) ||
+    attemptMove(scene, (it) => spellings(it).some(isSame));
   if (isMade) typed.value = "";
-  else ask(element("p", {}, `“${typed.value}” is not a legal move here.`));
+  else if (text) ask(element("p", {}, `“${typed.value}” is not a legal move here.`));
 }

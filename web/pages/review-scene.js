@@ -14,8 +14,9 @@ import { verdictOf } from "./review-verdict.js";
  */
 
 /** @type {Event | undefined} */
-let lastClick;
-document.addEventListener("click", (event) => (lastClick = event), { capture: true });
+let lastInput;
+for (const type of ["click", "keydown"])
+  addEventListener(type, (event) => (lastInput = event), true);
 
 /**
  * @param {Scene} scene
@@ -34,7 +35,12 @@ export function showScene(scene, isSameMove) {
  */
 function isClicked(list) {
   // An event has a path only while it is being handled.
-  return Boolean(lastClick?.composedPath().includes(list));
+  return !isByKeyboard() && Boolean(lastInput?.composedPath().includes(list));
+}
+
+/** A button that a key presses has a click too, but counts none. */
+function isByKeyboard() {
+  return lastInput instanceof UIEvent && lastInput.detail === 0;
 }
 
 /** @param {Scene} scene */
@@ -42,7 +48,7 @@ function showBoard(scene) {
   const { game, place, move, before, position, lines } = scene;
   const { ply, isRetry, line, step, isTurned } = place;
   const shown = lines[line]?.positions[step] ?? (isRetry ? before : position);
-  const flipped = (isRetry ? isBlacks(position) : game.flipped) !== isTurned;
+  const flipped = game.flipped !== isTurned;
   drawBoard(part("board"), shown, { flipped, moved: shown.arrow, arrows: arrowsOf(scene) });
   takeMoves(scene);
   const isBefore = isRetry || line === BETTER;
@@ -94,7 +100,7 @@ function showCard(scene, isSameMove) {
   const [words, focused] = [part("words"), document.activeElement?.id ?? ""];
   const scrolled = [words, ...words.children].map((it) => [it.scrollLeft, it.scrollTop]);
   const [head, ...paragraphs] = isRetry ? retryOf(scene) : verdictOf(scene);
-  part("verdict").className = `card ${cardTint(scene)}`;
+  part("verdict").className = `card ${cardTint(scene)} ${isRetry ? "retry" : ""}`;
   part("head").replaceChildren(head);
   words.replaceChildren(...paragraphs);
   for (const [index, it] of [words, ...paragraphs].entries()) {
@@ -106,4 +112,6 @@ function showCard(scene, isSameMove) {
   part("retrying").hidden = !isRetry;
   part("typed").hidden = line !== NO_LINE;
   part("again").hidden = line === NO_LINE;
+  if (isRetry && isByKeyboard())
+    part(line === NO_LINE ? "typed" : "again").focus({ preventScroll: true });
 }

@@ -8,7 +8,7 @@ import { glyphs, isBlacks, isolated, markOf, moveNumber, shownScore, tint } from
  * @import {Figures, Game, Move, Position} from "./review-game.js"
  * @typedef {Figures & {name: string, games: number, moves: number}} Row
  * @typedef {{
- *   game: number, opponent: string, move: string, fen: string, loss: number,
+ *   game_name: string, opponent: string, move: string, fen: string, loss: number,
  *   explanation: string | null, link: string,
  * }} Moment
  * @typedef {Row & {
@@ -159,7 +159,7 @@ export function fillSummary(summary) {
 }
 
 /** @param {Moment} moment */
-function momentCard({ game, opponent, move, fen, loss, explanation, link }) {
+function momentCard({ game_name, opponent, move, fen, loss, explanation, link }) {
   const [placement, turn] = fen.split(" ");
   const picture = shape("svg", { class: "board", "aria-hidden": "true" });
   drawBoard(picture, { men: placement, check: null }, { flipped: turn === "b" });
@@ -167,7 +167,7 @@ function momentCard({ game, opponent, move, fen, loss, explanation, link }) {
     "div",
     {},
     element("a", { href: link }, element("b", {}, move)),
-    element("p", { class: "faint clipped" }, `Game ${game}, against ${isolated(opponent)}`),
+    element("p", { class: "faint" }, `Game ${game_name}, against ${isolated(opponent)}`),
     element("p", {}, `${explanation ?? ""} The chances fall by ${Math.round(loss)} points.`),
     element("a", { href: `${link}&retry=1` }, "Retry"),
   );

@@ -3,6 +3,7 @@
 import { element } from "./page.js";
 import {
   BETTER,
+  faultOf,
   glyphs,
   isBlacks,
   isolated,
@@ -35,7 +36,11 @@ export function headline(words, score) {
 export function verdictOf(scene) {
   const { game, place, move, position } = scene;
   const name = move ? numbered(position) + markOf(move) : "Start";
-  const fault = element("span", { class: "tinted" }, move?.marked ? ` ${move.marked.fault}` : "");
+  const fault = element(
+    "span",
+    { class: "tinted" },
+    move?.marked ? ` ${faultOf(move.marked)}` : "",
+  );
   const head =
     place.line === NO_LINE ? headline([name, fault], (move ?? game).score) : signpost(scene);
   const own = position.notes.length > 0 && move ? `${numbered(position)}${glyphs(position)} ` : "";
@@ -59,15 +64,13 @@ function signpost({ place, lines, go }) {
 }
 
 /** @param {Game} game */
-function introduce({ result, occasion }) {
+function introduce({ result, occasion, moves, notes }) {
   const known = [result, occasion].filter((it) => /[^*]/.test(it));
+  const hasHint = notes.length === 0 && moves.some((move) => move.marked?.attempts);
+  const hint = "Step through the game, or Retry its errors before you see the answers.";
   return [
     element("p", {}, known.map(isolated).join(" · ")),
-    element(
-      "p",
-      { class: "faint" },
-      "Step through the game, or Retry its errors before you see the answers.",
-    ),
+    element("p", { class: "faint" }, hasHint ? hint : ""),
   ];
 }
 
@@ -113,7 +116,8 @@ export function lineRow(scene, line, label, kind) {
  */
 function stepButton({ place, lines, go }, line, step) {
   const position = lines[line].positions[step];
-  const label = step === 0 || !isBlacks(position) ? numbered(position) : position.san;
+  const followsNote = lines[line].positions[step - 1]?.notes.some((it) => typeof it !== "number");
+  const label = (followsNote ?? true) || !isBlacks(position) ? numbered(position) : position.san;
   const isCurrent = place.line === line && place.step === step;
   const attributes = { id: `line-${line}-${step}`, "aria-current": String(isCurrent) };
   const button = element("button", attributes, label + glyphs(position));

@@ -35,14 +35,20 @@ let scene;
 let positions = [];
 
 function listGames() {
+  /** @type {{id: string, exercises: {game: number, ply: number, isTurned: boolean}[]}[]} */
   const listed = [];
   for (let data = readData(0); data?.id; data = readData(listed.length)) {
     /** @type {Game} */
     const game = data;
-    const file = game.file ? ` (${isolated(game.file)})` : "";
     const result = game.result === "*" ? "" : `, ${game.result}`;
-    menu.append(new Option(`${game.number}${file}. ${titleOf(game)}${result}`));
-    listed.push({ id: game.id, exercises: pliesOf(game, (move) => move.marked?.attempts) });
+    menu.append(new Option(`${game.name}. ${titleOf(game)}${result}`));
+    // The side to move is put below.
+    const exercises = pliesOf(game, (move) => move.marked?.attempts).map((ply) => ({
+      game: listed.length,
+      ply,
+      isTurned: isBlacks({ plies: game.earlierPlies + ply }) !== game.flipped,
+    }));
+    listed.push({ id: game.id, exercises });
   }
   return listed;
 }
@@ -181,19 +187,20 @@ function markedMove(direction) {
  * @returns {Place | undefined}
  */
 function exercise(direction, game, ply) {
-  const all = contents.flatMap(({ exercises }, game) => exercises.map((ply) => ({ game, ply })));
+  const all = contents.flatMap(({ exercises }) => exercises);
   const ahead = all.filter((it) => direction * (it.game - game || it.ply - ply) >= 0);
   const found = ahead.at(direction > 0 ? 0 : -1);
   return found && { ...START, ...found, isRetry: true };
 }
 
-/** This move if it can be retried, or else the game's next, going round at its end. */
+/** This move if it is marked, or else the game's next, going round at its end. */
 function retried() {
-  const { game, ply } = scene.place;
-  const { exercises } = contents[game];
-  return exercises.length > 0
-    ? exercise(1, game, exercises.find((it) => it >= ply) ?? 0)
-    : undefined;
+  const { place, move } = scene;
+  if (place.isRetry) return { line: NO_LINE };
+  const { exercises } = contents[place.game];
+  const found = exercises.find(({ ply }) => ply >= place.ply) ?? exercises[0];
+  const isThere = found && (!move?.marked || found.ply === place.ply);
+  return isThere ? exercise(1, place.game, found.ply) : undefined;
 }
 
 /** @param {number} ply */
@@ -226,7 +233,8 @@ bind(
     key,
     () => {
       const changes = target();
-      if (changes) go(changes, (changes.game ?? scene.place.game) !== scene.place.game);
+      // Only the way to an exercise names a game, and it may lead far.
+      if (changes) go(changes, "game" in changes);
     },
   ]),
   () => !part("game").hidden,

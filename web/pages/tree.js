@@ -178,11 +178,6 @@ slider.oninput = () => {
 slider.onchange = () => {
   isDragging = false;
 };
-// The page's keys come before the slider's own.
-slider.onkeydown = (event) => {
-  const isLeftAlone = document.dispatchEvent(new KeyboardEvent(event.type, event));
-  if (!isLeftAlone) event.preventDefault();
-};
 
 part("finder").onsubmit = (event) => {
   event.preventDefault();

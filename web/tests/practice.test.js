@@ -7,6 +7,7 @@ import {
   derakht,
   folder,
   PHONE,
+  SCREENS,
   swipe,
   testPage,
 } from "./support.js";
@@ -62,7 +63,7 @@ testPage(
     assert.match(await page.innerText("#verdict"), /a6 blunder.*allows mate in 1.*4\. Qxf7#/s);
     await page.tap("#again");
     await swipe(page, await centre(page, "g7"), await centre(page, "g6"));
-    assert.match(await head(page), /g6 is (the best|a good) move/);
+    assert.match(await head(page), /g6 is a good move/);
     await page.tap("#answer");
     assert.equal(await page.locator(".arrow.better").count(), 1);
   },
@@ -83,7 +84,7 @@ testPage(
       "c8=R",
     ]);
     await page.tap("text=c8=R");
-    assert.match(await head(page), /c8=R is the best move/);
+    assert.match(await head(page), /c8=R is a good move/);
     while (!page.url().includes("game=3")) await page.tap("#next-retry");
     for (const [from, to, san] of [
       ["e1", "g1", "O-O#"],
@@ -91,7 +92,7 @@ testPage(
       ["h1", "f1", "Rf1#"],
     ]) {
       await tap(page, from, to);
-      assert.match(await head(page), new RegExp(`${san} is (the best|a good) move`));
+      assert.match(await head(page), new RegExp(`${san} is a good move`));
       await page.tap("#again");
     }
     assert.ok(await page.isDisabled("#next-retry"));
@@ -117,3 +118,41 @@ testPage("a move is dragged with a mouse, or typed", file, DESK, async (page) =>
   await page.keyboard.press("ArrowRight");
   assert.match(page.url(), /step=2/);
 });
+
+testPage("the keyboard alone does it all, in any spelling", file, DESK, async (page) => {
+  await page.selectOption("#games", { index: 1 });
+  await page.keyboard.press("r");
+  for (const text of ["c7c8r", "1. c8=R", "c7-c8R"]) {
+    await page.keyboard.type(`${text}\n`);
+    assert.match(await head(page), /c8=R is a good move/);
+    await page.keyboard.press("Enter");
+  }
+  await page.keyboard.type("c8\n\n");
+  assert.match(await head(page), /c8=B/);
+  await page.keyboard.press("r");
+  await page.keyboard.press("Escape");
+  assert.match(await page.textContent("#verdict"), /c8=Q\?\? blunder/);
+  await page.goBack();
+  assert.match(await head(page), /^Start/);
+});
+
+testPage(
+  "the board turns only when asked, and no word is broken",
+  file,
+  SCREENS[4],
+  async (page) => {
+    const lines = (cell) => {
+      const range = new Range();
+      range.selectNodeContents(cell);
+      return range.getClientRects().length;
+    };
+    assert.equal(await page.locator("#groups >> text=Colour").evaluate(lines), 1);
+    await page.tap("#practise");
+    await page.tap("#flip");
+    await tap(page, "a7", "a6");
+    for (const button of ["#again", "#answer"]) {
+      await page.tap(button);
+      assert.equal(await page.locator("#board.flipped").count(), 0);
+    }
+  },
+);

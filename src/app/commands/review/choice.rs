@@ -16,7 +16,7 @@ pub struct GameChoice {
     /// Only the games with these numbers in each file, such as 1,4-6,20-
     #[arg(long, alias = "game", value_name = "NUMBERS", value_delimiter = ',', value_parser = range)]
     games: Vec<RangeInclusive<u64>>,
-    /// Only the games of the player whose name has these words, in any letter case
+    /// Only the games of the player whose name has these words, in any letter case, and a summary of them
     #[arg(long, value_name = "NAME")]
     pub player: Option<String>,
 }

@@ -173,7 +173,8 @@ fn review_all(
         if args.choice.is_past(number) {
             return Ok(Break(()));
         } else if args.choice.includes(&entry) {
-            let earlier_files = args.files.iter().take_while(|other| *other != path).count();
+            let earlier_files =
+                args.files.iter().position(|it| it == path).filter(|_| args.files.len() > 1);
             let file = path.to_string_lossy().into_owned();
             batch.push((Origin { file, earlier_files, number }, entry.read(warnings)?));
         }

@@ -16,7 +16,7 @@ use crate::{
         files::{GrowingFile, always_a_loss, loss_unless, seal},
         progress::note,
     },
-    review::{self, Origin, Record, Review, Summary},
+    review::{self, Origin, Puzzles, Record, Review, Summary},
     text::{escaped, escaped_json},
 };
 
@@ -30,10 +30,9 @@ pub struct Results<'a> {
     printed: io::Result<()>,
     notes: Option<GrowingFile>,
     page: Option<GrowingFile>,
-    puzzles: Option<GrowingFile>,
+    puzzles: Option<(GrowingFile, Puzzles)>,
     /// Of `--player`.
     record: Record,
-    puzzle_count: usize,
     pub count: u64,
 }
 
@@ -49,9 +48,9 @@ impl<'a> Results<'a> {
             printed: Ok(()),
             notes: open(args.out.as_deref(), always_a_loss, String::new())?,
             page: open(args.html.as_deref(), loss_of_page, review::page_end())?,
-            puzzles: open(args.puzzles.as_deref(), always_a_loss, String::new())?,
+            puzzles: open(args.puzzles.as_deref(), always_a_loss, String::new())?
+                .map(|file| (file, Puzzles::default())),
             record: Record::default(),
-            puzzle_count: 0,
             count: 0,
         })
     }
@@ -64,10 +63,7 @@ impl<'a> Results<'a> {
             let start = if self.count == 0 { review::page_start() } else { String::new() };
             page.append(&(start + &review::page_game(origin, review, side.unwrap_or(Color::White))))
         });
-        let posed = self.puzzles.as_mut().map(|file| {
-            let puzzles = review.puzzles(origin);
-            file.append(&puzzles.concat()).map(|()| self.puzzle_count += puzzles.len())
-        });
+        let posed = self.puzzles.as_mut().map(|(file, it)| file.append(&it.add(origin, review)));
         self.count += 1;
         if self.args.outputs().next().is_none() {
             self.print(origin, review)?;
@@ -89,21 +85,23 @@ impl<'a> Results<'a> {
     }
 
     pub fn finish(mut self, unread: usize) -> Result<()> {
-        let summary = self.args.choice.player.as_deref().and_then(|name| self.record.summary(name));
+        let (summary, (suite, puzzles)) = (self.record.summary(), self.puzzles.take().unzip());
         let summed_up = (self.page.as_mut().zip(summary.as_ref()))
             .map(|(page, summary)| page.append(&review::page_summary(summary)));
         let written = [
             summed_up,
             self.page.take().map(GrowingFile::finish_with_seal),
             self.notes.take().map(GrowingFile::finish),
-            self.puzzles.take().map(GrowingFile::finish),
+            suite.map(GrowingFile::finish),
         ];
         if self.printed.is_ok() {
             self.printed = self.print_end(summary, unread);
         }
         written.into_iter().flatten().collect::<Result<()>>()?;
-        if let Some(path) = self.args.puzzles.as_ref().filter(|_| self.count > 0) {
-            note(format!("Puzzles in {}: {}", escaped(&path.to_string_lossy()), self.puzzle_count));
+        if let Some((path, puzzles)) =
+            self.args.puzzles.as_ref().zip(puzzles).filter(|_| self.count > 0)
+        {
+            note(format!("Puzzles in {}: {}", escaped(&path.to_string_lossy()), puzzles.count));
         }
         match self.printed {
             Err(error) if error.kind() == BrokenPipe => Ok(()),

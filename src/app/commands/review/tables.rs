@@ -17,7 +17,7 @@ pub fn write_game(out: &mut dyn Write, origin: &Origin, review: &Review) -> io::
     let [white, black] = SIDES.map(|color| printable(review.player(color)));
     let occasion = Some(printable(&review.occasion())).filter(|text| !text.is_empty());
     let occasion = occasion.map_or(String::new(), |text| format!(" ({text})"));
-    writeln!(out, "Game {}: {white} - {black}, {}{occasion}", origin.number, review.game.outcome)?;
+    writeln!(out, "Game {}: {white} - {black}, {}{occasion}", origin.name(), review.game.outcome)?;
     if review.moves.is_empty() {
         return writeln!(out, "It has no moves.");
     }
@@ -66,7 +66,7 @@ pub fn write_summary(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
     write_table(out, "commonest errors\tmoves\tgames", errors)?;
     write_table(
         out,
-        "costliest moments\tchances lost\t\t",
+        "costliest moments\tpoints lost\t\t",
         summary.costliest.iter().map(moment_row),
     )?;
     writeln!(out)?;
@@ -76,9 +76,9 @@ pub fn write_summary(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
     summary.lessons.iter().try_for_each(|lesson| writeln!(out, "{lesson}"))
 }
 
-fn moment_row(Moment { game, name, loss, explanation, link, .. }: &Moment) -> String {
+fn moment_row(Moment { game_name, name, loss, explanation, link, .. }: &Moment) -> String {
     let explanation = explanation.as_deref().unwrap_or_default();
-    format!("game {game}, {name}\t{:.0}%\t{explanation}\t{link}", loss.round())
+    format!("game {game_name}, {name}\t{:.0}\t{explanation}\t{link}", loss.round())
 }
 
 /// Tabs part the cells. A table without rows is left out.
