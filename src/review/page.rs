@@ -23,6 +23,7 @@ pub fn page_start() -> String {
 
 pub fn page_end() -> String {
     html::end(&[
+        include_str!("../../web/pages/typing.js"),
         include_str!("../../web/pages/review-game.js"),
         include_str!("../../web/pages/review-graph.js"),
         include_str!("../../web/pages/review-tables.js"),

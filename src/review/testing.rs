@@ -4,20 +4,13 @@ use super::{Review, Verdict};
 use crate::{
     Score,
     chess::{Move, Position, testing::position},
-    formats::pgn::testing::game,
+    formats::pgn::{Ply, read_moves, testing::game},
 };
 
 /// The best line and score come first, and then those of the move played.
 pub fn verdict(fen: &str, lines: [&str; 2], scores: [Score; 2]) -> Verdict {
     let before = position(fen);
-    let read = |line: &str| {
-        let play = |at: &mut Position, san| {
-            let mv = at.read_move(san).unwrap();
-            *at = at.after(mv);
-            Some(mv)
-        };
-        line.split(' ').scan(before.clone(), play).collect()
-    };
+    let read = |line| read_moves(&before, line).unwrap();
     of_lines(&before, lines.map(read), scores)
 }
 
@@ -40,7 +33,7 @@ fn of_lines(before: &Position, lines: [Vec<Move>; 2], [best_score, score]: [Scor
 /// `fall` gives the centipawns that each ply loses.
 pub fn review(pgn: &str, fall: impl Fn(usize) -> i32) -> Review {
     let game = game(pgn);
-    let verdict = |(index, (before, ply)): (usize, (Position, &crate::formats::pgn::Ply))| {
+    let verdict = |(index, (before, ply)): (usize, (Position, &Ply))| {
         let played = ply.mv.unwrap();
         let other = before.legal_moves().into_iter().find(|&mv| mv != played).unwrap();
         of_lines(&before, [vec![other], vec![played]], [0, -fall(index)].map(Score::Centipawns))

@@ -4,6 +4,7 @@ import { markTargets, squareAt } from "./board.js";
 import { element, part } from "./page.js";
 import { faultOf, isBlacks, markOf, NO_LINE, numbered } from "./review-game.js";
 import { headline, lineRow } from "./review-verdict.js";
+import { meantBy } from "./typing.js";
 
 /** @import {Attempt, Scene} from "./review-game.js" */
 
@@ -131,31 +132,13 @@ export function takeMoves(scene) {
   };
 }
 
-/** @param {string} text */
-function bare(text) {
-  return text.replace(/^\s*\d+\.+|[\s\-x=+#!?]/g, "").replaceAll("0", "O");
-}
-
-/**
- * With as much or as little of the move's origin and promotion as one likes.
- * @param {Attempt} attempt
- */
-function spellings({ steps: [[san]], inputs }) {
-  const [man, promotion] = [/^[KQRBN]/, /(?<==)./].map((letter) => san.match(letter)?.[0] ?? "");
-  const named = inputs.flatMap(([file, rank, ...to]) =>
-    ["", file, rank, file + rank].map((from) => man + from + to.join("")),
-  );
-  return [bare(san), ...[...inputs, ...named].flatMap((it) => [it, it + promotion])];
-}
-
 /** @param {Scene} scene */
 function typeMove(scene) {
-  const text = bare(typed.value);
-  const isSame = (/** @type {string} */ it) => it.toLowerCase() === text.toLowerCase();
-  // SAN comes first, since letter case tells a bishop from the pawn of the b-file.
-  const isMade =
-    attemptMove(scene, (it) => bare(it.steps[0][0]) === text) ||
-    attemptMove(scene, (it) => spellings(it).some(isSame));
-  if (isMade) typed.value = "";
-  else if (text) ask(element("p", {}, `“${typed.value}” is not a legal move here.`));
+  const named = attemptsOf(scene).map((attempt) => {
+    const [[san]] = attempt.steps;
+    return { attempt, san, uci: attempt.inputs.at(-1) + (san.match(/=(.)/)?.[1] ?? "") };
+  });
+  const meant = meantBy(typed.value, named).map(({ attempt }) => attempt);
+  if (attemptMove(scene, (it) => meant.includes(it))) typed.value = "";
+  else if (typed.value.trim()) ask(element("p", {}, `“${typed.value}” is not a legal move here.`));
 }

@@ -3,6 +3,7 @@
 import { type Chess, makeUci, type NormalMove, parseUci, type Role, SquareSet } from "chessops";
 import { makeFen } from "chessops/fen";
 import { makeSan, makeSanAndPlay, parseSan } from "chessops/san";
+import { meantBy } from "../../pages/typing.js";
 
 export const PROMOTIONS: Role[] = ["queen", "rook", "bishop", "knight"];
 
@@ -75,25 +76,10 @@ function legalMoves(position: Chess): NormalMove[] {
   );
 }
 
-/** Reads SAN or squares, with or without signs and capitals. What it throws says what is wrong. */
+/** What it throws says what is wrong. */
 export function readTyped(position: Chess, typed: string): NormalMove {
-  const bare = (text: string) => text.replace(/[\sx:=+#!?-]/gi, "").replaceAll("0", "O");
-  const text = bare(typed.replace(/^\s*\d+\.+|e\.p\./g, ""));
-  const moves = legalMoves(position).map((move) => {
-    const [san, uci] = [makeSan(position, move), makeUci(move)];
-    const [piece, to] = [san.match(/^[KQRBN]/)?.[0] ?? "", uci.slice(2, 4)];
-    const spellings = [bare(san), uci, piece + uci];
-    if (piece) spellings.push(piece + to, piece + uci[0] + to, piece + uci[1] + to);
-    if (san.startsWith("O"))
-      spellings.push(`${uci.slice(0, 2)}${bare(san) === "OO" ? "g" : "c"}${uci[1]}`);
-    if (move.promotion) spellings.push(bare(san).slice(0, -1), uci.slice(0, 4));
-    return { move, san, spellings: spellings.map((it) => it.toLowerCase()) };
-  });
-  const exact = moves.filter(({ san }) => bare(san) === text);
-  const loose = moves.filter(({ spellings }) => spellings.includes(text.toLowerCase()));
-  // A capital B is a bishop, and never the b-pawn.
-  const fits = ({ san }: { san: string }) => !/^B[a-h]/.test(text) || san.startsWith("B");
-  const [first, ...others] = exact.length > 0 ? exact : loose.filter(fits);
+  const named = (move: NormalMove) => ({ move, san: makeSan(position, move), uci: makeUci(move) });
+  const [first, ...others] = meantBy(typed, legalMoves(position).map(named));
   const quoted = `“${typed.trim().slice(0, 20)}”`;
   if (!first) throw new Error(`${quoted} is not a legal move here.`);
   if (others.length === 0) return first.move;
