@@ -14,6 +14,7 @@ mod chess;
 mod engine;
 mod eval;
 pub mod game_tree;
+mod memory;
 #[cfg(npm)]
 mod npm;
 mod search;

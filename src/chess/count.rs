@@ -1,5 +1,6 @@
 //! Counts moves from attack sets, without listing them.
 
+use fearless_simd::{Level, dispatch};
 use shakmaty::{Bitboard, ByRole, Castles, CastlingSide, Rank, Square, attacks};
 
 use super::{Generator, Move, MoveSink, Position, layout::Layout, pawn_attacks};
@@ -37,7 +38,8 @@ fn count(generator: Generator) -> usize {
 
 impl Position {
     pub fn count_moves(&self) -> usize {
-        count(Generator::new(self))
+        // Dispatched for the population count instruction, which baseline x86-64 lacks.
+        dispatch!(Level::new(), _ => count(Generator::new(self)))
     }
 
     /// The number of ways to play two plies.

@@ -1,6 +1,6 @@
 //! Static exchange evaluation (SEE): what a move wins if both sides keep capturing on its target.
 
-use shakmaty::{Bitboard, Color, Role, attacks};
+use shakmaty::{Bitboard, Color, Role, Square, attacks};
 
 use super::{Move, Position};
 
@@ -18,7 +18,12 @@ impl Position {
         self.victim(mv).map_or(0, exchange_value) + mv.promotion().map_or(0, promoted)
     }
 
-    /// Whether the exchange that `mv` starts wins at least `threshold`. Pins are ignored.
+    /// Whether it is check, or the best move wins material. Then a static evaluation means little.
+    pub fn is_tactical(&self, best: Move) -> bool {
+        self.in_check() || self.exchange_reaches(best, 1)
+    }
+
+    /// Whether the exchange that `mv` starts wins at least `threshold`.
     pub fn exchange_reaches(&self, mv: Move, threshold: i32) -> bool {
         // The surplus over the threshold of the side that captured last, should it be recaptured.
         let mut surplus = self.gain(mv) - threshold;
@@ -51,6 +56,10 @@ impl Position {
             if recapturers.is_empty() {
                 break;
             }
+            let recapturers = recapturers & !self.pin_lines(!winner, occupied, to);
+            if recapturers.is_empty() {
+                break;
+            }
             // Counted, not searched for, since a branch on the role is hard to predict.
             let (mut weaker, mut missing) = (Bitboard::EMPTY, 0);
             for role in &Role::ALL[..5] {
@@ -58,7 +67,7 @@ impl Position {
                 missing += usize::from(recapturers.is_disjoint(weaker));
             }
             let role = Role::ALL[missing];
-            if role == Role::King && attackers != recapturers {
+            if role == Role::King && attackers.intersects(board.by_color(winner)) {
                 break;
             }
             winner = !winner;
@@ -71,6 +80,22 @@ impl Position {
             attackers |= diagonal(occupied) | straight(occupied);
         }
         winner == self.turn()
+    }
+
+    /// The lines to `side`'s king that no man may leave in order to capture on `target`.
+    #[inline(always)]
+    fn pin_lines(&self, side: Color, occupied: Bitboard, target: Square) -> Bitboard {
+        let (board, king) = (self.board(), self.king(side));
+        let sliders = attacks::bishop_attacks(king, Bitboard::EMPTY) & board.bishops_and_queens()
+            | attacks::rook_attacks(king, Bitboard::EMPTY) & board.rooks_and_queens();
+        let mut lines = Bitboard::EMPTY;
+        for slider in sliders & board.by_color(!side) & occupied.without(target) {
+            let line = attacks::between(king, slider);
+            if !(line & occupied.with(target)).more_than_one() {
+                lines |= line;
+            }
+        }
+        lines
     }
 }
 
@@ -92,6 +117,10 @@ mod tests {
             ("r3k3/1P6/8/8/8/8/8/4K3 w - -", "b7a8q", 1350),
             ("4k3/8/4p3/8/8/2N5/8/4K3 w - -", "c3d5", -320),
             ("4k3/8/8/8/8/8/8/4K2R w K -", "e1g1", 0),
+            // A pinned defender, one that may take its pinner, and one whose pinner has moved on.
+            ("4k3/4n3/8/3p4/8/8/8/K2RR3 w - -", "d1d5", 100),
+            ("4k3/4r3/8/4p3/8/8/4R3/K7 w - -", "e2e5", -400),
+            ("4k3/4n3/8/3pR3/8/8/8/K7 w - -", "e5d5", -400),
         ] {
             let position = position(fen);
             let mv = position.read_uci(text).unwrap();

@@ -117,18 +117,15 @@ impl Checks<'_> {
     /// Exact for all moves but castling, en passant and promotions.
     #[inline(always)]
     pub fn include(&self, mv: Move) -> bool {
-        self.direct[self.position.mover(mv).role].contains(mv.to()) || self.is_discovered(mv)
+        let (position, from) = (self.position, mv.from());
+        let stays_in_line = || attacks::aligned(from, mv.to(), position.king(!position.turn()));
+        self.direct[position.mover(mv).role].contains(mv.to())
+            || (self.uncovering.contains(from) && !stays_in_line())
     }
 
     /// Overlooks no check.
     pub fn may_include(&self, mv: Move) -> bool {
         !mv.is_normal() || self.include(mv)
-    }
-
-    #[inline(always)]
-    pub fn is_discovered(&self, mv: Move) -> bool {
-        self.uncovering.contains(mv.from())
-            && !attacks::aligned(mv.from(), mv.to(), self.position.king(!self.position.turn()))
     }
 }
 
@@ -165,9 +162,7 @@ mod tests {
                 let checkers = position.after(mv).checkers();
                 assert!(checks.may_include(mv) || checkers.is_empty());
                 if mv.is_normal() {
-                    let told = (checks.include(mv), checks.is_discovered(mv));
-                    let made = (checkers.any(), checkers.without(mv.to()).any());
-                    assert_eq!(told, made, "{mv:?} in {}", position.fen());
+                    assert_eq!(checks.include(mv), checkers.any(), "{mv:?} in {}", position.fen());
                 }
             }
         }

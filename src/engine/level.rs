@@ -6,7 +6,7 @@ use crate::{
     Limits,
     chess::{Move, Position},
     eval::heuristic,
-    search::{Progress, RootMoves, Value, value},
+    search::{Progress, RootMoves, SoftNodes, Value, value},
 };
 
 pub const WEAKEST: i32 = LADDER[0].0;
@@ -86,7 +86,11 @@ impl Level {
     fn limit(self, limits: Limits, lines: usize) -> Limits {
         let soft = self.nodes as u64 * lines.max(CANDIDATES) as u64 / CANDIDATES as u64;
         let hard = (soft * HARD_NODES_FACTOR).min(limits.nodes.unwrap_or(u64::MAX));
-        Limits { soft_nodes: Some(soft), nodes: Some(hard), ..limits }
+        Limits {
+            soft_nodes: Some(SoftNodes { quiet: soft, tactical: soft }),
+            nodes: Some(hard),
+            ..limits
+        }
     }
 
     /// Adding Gumbel noise and taking the highest is the same as drawing by softmax.

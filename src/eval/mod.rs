@@ -63,19 +63,26 @@ impl Evaluator {
         }
     }
 
-    /// Notes the move that leads from `ply` to the next, or with `None` a null move.
+    /// Follows a move from `ply` to `child`.
     #[inline(always)]
-    pub fn record(&mut self, ply: usize, changes: Option<Changes>) {
+    pub fn advance(&mut self, ply: usize, changes: &Changes, child: &Position) {
         if let Some(accumulators) = &mut self.0 {
-            accumulators.record(ply, changes);
+            accumulators.advance(ply, changes, child.board());
         }
     }
 
-    /// The value for the side to move of the position that the recorded moves reach at `ply`.
+    /// Follows a null move.
+    pub fn pass(&mut self, ply: usize) {
+        if let Some(accumulators) = &mut self.0 {
+            accumulators.pass(ply);
+        }
+    }
+
+    /// The value for the side to move of the position that has been reached at `ply`.
     #[inline(always)]
-    pub fn evaluate(&mut self, ply: usize, position: &Position) -> i32 {
+    pub fn evaluate(&self, ply: usize, position: &Position) -> i32 {
         let (board, turn) = (position.board(), position.turn());
-        match &mut self.0 {
+        match &self.0 {
             // To a network all positions of a mop-up look alike, so it would not drive the king back.
             Some(accumulators) if heuristic::mop_up_side(board).is_none() => {
                 let value = accumulators.evaluate(ply, board, turn);

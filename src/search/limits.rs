@@ -25,8 +25,15 @@ pub struct Limits {
     pub mate: Option<u32>,
     /// The engine decides how much of this to use.
     pub clock: Option<Clock>,
-    /// No new iteration starts after this many nodes.
-    pub(crate) soft_nodes: Option<u64>,
+    pub(crate) soft_nodes: Option<SoftNodes>,
+}
+
+/// No new iteration starts after this many nodes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SoftNodes {
+    pub quiet: u64,
+    /// In check, or while the best move wins material.
+    pub tactical: u64,
 }
 
 impl Limits {

@@ -8,7 +8,6 @@ mod handle;
 mod lazy_smp;
 mod limits;
 mod mate;
-pub mod memory;
 mod node;
 mod ordering;
 mod params;
@@ -24,10 +23,10 @@ mod transposition;
 pub mod value;
 mod worker;
 
+pub use crate::memory::OutOfMemory;
 pub use handle::Handle;
 pub use lazy_smp::Threads;
-pub use limits::{Clock, Limits};
-pub use memory::OutOfMemory;
+pub use limits::{Clock, Limits, SoftNodes};
 #[cfg(feature = "spsa")]
 pub use params::PARAMETERS;
 pub use root::{Draw, PvMoves, RootLine, RootMoves};

@@ -5,7 +5,6 @@ use std::sync::{Arc, atomic::Ordering::Relaxed};
 use super::{
     MAX_LINES, MAX_PLY, Observer, OutOfMemory, Progress, PvMoves, Task,
     mate::{CarriedMate, Proofs, Proving},
-    memory::{StackMark, zeroed_box},
     node::{correction_history::CorrectionHistory, stack::SearchStack},
     ordering::History,
     root::RootLines,
@@ -14,11 +13,12 @@ use super::{
 use crate::{
     chess::Game,
     eval::{Evaluation, Evaluator},
+    memory::{StackMark, Table, zeroed_box},
 };
 
 /// It holds all the memory that a search needs.
 pub struct Searcher {
-    history: Box<History>,
+    history: Table<History>,
     corrections: Arc<CorrectionHistory>,
     evaluator: Evaluator,
     pv_table: Box<[PvMoves; MAX_PLY + 1]>,
@@ -44,7 +44,7 @@ impl Searcher {
         // A proved mate joins the lines before the worst one leaves.
         let room = || Vec::with_capacity(MAX_LINES + 1);
         Ok(Self {
-            history: zeroed_box()?,
+            history: Table::zeroed(1)?,
             corrections,
             evaluator: Evaluator::new(evaluation, MAX_PLY + 1),
             pv_table: Box::new(std::array::from_fn(|_| PvMoves::new())),
@@ -55,7 +55,7 @@ impl Searcher {
     }
 
     pub fn forget(&mut self) {
-        bytemuck::write_zeroes(&mut *self.history);
+        bytemuck::fill_zeroes(&mut self.history);
         self.corrections.clear();
         self.carried_mate = None;
     }
@@ -82,7 +82,7 @@ impl Searcher {
             probed: task.tablebases.filter(|_| !task.root_moves.are_decisive),
             proofs: &mut self.proofs,
             proving: Proving::default(),
-            history: &mut self.history,
+            history: &mut self.history[0],
             corrections: &self.corrections,
             evaluator: &mut self.evaluator,
             pv_table: &mut self.pv_table,

@@ -30,6 +30,8 @@ rules! {
         "The transposition table holds an answer from an earlier search of this position.";
     Tablebase: "tablebase",
         "The tablebases know the result.";
+    Razoring: "razoring",
+        "The estimate is so far below α that only a capture could help, so quiescence decides.";
     ReverseFutility: "reverse futility",
         "The estimate is so far above β that the few plies left will hardly undo it.";
     NullMove: "null move",
@@ -55,6 +57,8 @@ rules! {
         "The most promising moves have failed, so the later ones probably would too.";
     Futility: "futility",
         "The static value is so far below α that no quiet move will make up for it.";
+    CaptureFutility: "capture futility",
+        "The static value is far below α, and these captures lose the exchange.";
     History: "history",
         "These moves have failed again and again elsewhere in the tree.";
     Exchange: "exchange",
@@ -68,22 +72,32 @@ rules! {
     // These cause a search, or change its depth.
     Reduction: "reduction",
         "The move comes late in the order, so it is first searched less deeply.";
+    NegativeReduction: "negative reduction",
+        "The move comes late, but has so much in its favour that it gains a ply.";
     Research: "re-search",
         "The move beat α in a cheaper search, so it is searched again, deeper or in a wider window.";
     InternalReduction: "internal reduction",
         "The table has no move for this position, so it loses a ply.";
-    Hindsight: "hindsight extension",
+    HindsightExtension: "hindsight extension",
         "The move was much reduced but has gained ground, so it gets a ply back.";
+    HindsightReduction: "hindsight reduction",
+        "The move was reduced and has lost much ground, so it loses another ply.";
     OneReplyExtension: "one-reply extension",
         "There is only one way out of the check, so the position gains a ply.";
     SingularExtension: "singular extension",
         "No other move comes near this one, so it gains a ply.";
     DoubleExtension: "double extension",
         "All other moves are far behind this one, so it gains two plies.";
+    TripleExtension: "triple extension",
+        "No other move is anywhere near as good as this one, so it gains three plies.";
+    LowDepthExtension: "low-depth extension",
+        "The table's move has reached β from well below it, so it is probably singular, and gains a ply.";
     NegativeExtension: "negative extension",
         "Another move is about as good as this one, so it is searched less deeply.";
     PvExtension: "PV extension",
         "The table knows more of this move, so the best line does not end here.";
+    RazoringTest: "razoring search",
+        "The same position is searched for captures only.";
     NullMoveTest: "null move test",
         "The side to move passes, to see whether it reaches β even so.";
     Verification: "verification",
@@ -117,7 +131,7 @@ pub enum Event<'a> {
     /// The searches of the move have ended with this score.
     Weigh(Value),
     Skip(Move, Rule),
-    /// The quiet moves that are left will not be handed out, but for checks before the horizon.
+    /// The quiet moves that are left will not be handed out.
     SkipQuiets(Rule),
     /// Some or all of the noisy moves that are left will not be.
     SkipNoisy(Rule),

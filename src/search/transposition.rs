@@ -5,8 +5,11 @@
 
 use std::sync::atomic::{AtomicU16, AtomicU64, Ordering::Relaxed};
 
-use super::{Bound, OutOfMemory, Value, memory, value};
-use crate::chess::Move;
+use super::{Bound, OutOfMemory, Value, value};
+use crate::{
+    chess::Move,
+    memory::{self, Table},
+};
 
 const SLOTS: usize = 3;
 const GENERATIONS: u8 = 32;
@@ -95,7 +98,7 @@ impl Packed {
 }
 
 /// Half a cache line, so that a probe touches memory once.
-#[derive(Default)]
+#[derive(bytemuck::Zeroable)]
 #[repr(C, align(32))]
 struct Cluster {
     entries: [AtomicU64; SLOTS],
@@ -119,14 +122,14 @@ impl Cluster {
 }
 
 pub struct TranspositionTable {
-    clusters: Vec<Cluster>,
+    clusters: Table<Cluster>,
     generation: u8,
     biases: u16,
 }
 
 impl TranspositionTable {
     pub fn new(mebibytes: usize) -> Result<Self, OutOfMemory> {
-        let mut table = Self { clusters: Vec::new(), generation: 0, biases: 0 };
+        let mut table = Self { clusters: Table::zeroed(0)?, generation: 0, biases: 0 };
         table.resize(mebibytes)?;
         Ok(table)
     }
@@ -134,15 +137,15 @@ impl TranspositionTable {
     /// Empties the table and gives it a new size. On failure it stays as it was.
     pub fn resize(&mut self, mebibytes: usize) -> Result<(), OutOfMemory> {
         let count = mebibytes.saturating_mul((1 << 20) / size_of::<Cluster>()).max(1);
-        let clusters = memory::large_table(count)?;
         // The old table goes before the new one is touched, so that both are never resident.
+        let none = Table::zeroed(0)?;
+        let clusters = Table::zeroed_after(count, || self.clusters = none)?;
         *self = Self { clusters, generation: 0, biases: 0 };
-        self.clusters.resize_with(count, Cluster::default);
         Ok(())
     }
 
     pub fn clear(&mut self) {
-        self.clusters.fill_with(Cluster::default);
+        bytemuck::fill_zeroes(&mut self.clusters);
         self.generation = 0;
     }
 
@@ -171,6 +174,7 @@ impl TranspositionTable {
         memory::prefetch(self.cluster(key));
     }
 
+    #[inline(always)]
     pub fn probe(&self, key: u64, ply: usize) -> Option<TtEntry> {
         let cluster = self.cluster(key);
         let packed = cluster.entry(cluster.find(self.check(key))?);

@@ -5,12 +5,11 @@ use std::{sync::atomic::Ordering::Relaxed, time::Duration};
 use super::{
     MAX_PLY, Observer, PvMoves, RootLine, RootMoves, Tablebases, Task,
     mate::{Proofs, Proving},
-    memory::StackMark,
     node::{correction_history::CorrectionHistory, stack::SearchStack},
     ordering::History,
     trace::{Event, Tracer},
 };
-use crate::{chess::Move, eval::Evaluator};
+use crate::{chess::Move, eval::Evaluator, memory::StackMark};
 
 /// Limits and signals are looked at once in this many nodes.
 const POLL_INTERVAL: u64 = 512;

@@ -96,13 +96,17 @@ fn a_won_game_that_goes_on_past_the_fifty_move_limit_reads_as_a_draw_and_is_play
 
 /// Asserts that White offers no man in twenty plies against a second engine.
 pub fn assert_keeps_its_men(fen: &str, engine: &mut Uci) {
+    assert_keeps_its_men_within("nodes 20000", fen, engine);
+}
+
+fn assert_keeps_its_men_within(limit: &str, fen: &str, engine: &mut Uci) {
     let (mut other, mut moves) = (Uci::start(), Vec::<String>::new());
     for ply in 0..20 {
         let chess = after_moves(fen, &moves.iter().map(String::as_str).collect::<Vec<_>>());
         let may_be_taken = ply % 2 == 1 && !chess.capture_moves().is_empty();
         assert!(!may_be_taken, "{fen} {moves:?}");
         let mover = if ply % 2 == 0 { &mut *engine } else { &mut other };
-        let search = mover.go(&format!("fen {fen} moves {}", moves.join(" ")), "nodes 20000");
+        let search = mover.go(&format!("fen {fen} moves {}", moves.join(" ")), limit);
         moves.push(search.best_move().to_owned());
     }
 }
@@ -116,6 +120,13 @@ fn no_man_is_given_away_because_all_moves_draw() {
         "k7/8/8/P7/8/8/3B4/7K w",
     ] {
         assert_keeps_its_men(fen, &mut Uci::start());
+    }
+}
+
+#[test]
+fn corrections_do_not_make_one_knight_look_as_good_as_two() {
+    for limit in (12..24).map(|thousands| format!("nodes {thousands}000")) {
+        assert_keeps_its_men_within(&limit, "8/8/3k4/2N5/8/8/5N2/K7 w", &mut Uci::start());
     }
 }
 

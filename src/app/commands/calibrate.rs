@@ -5,14 +5,17 @@ use std::{
 
 use anyhow::{Result, ensure};
 
-use crate::app::{
-    args::{ForceArgs, GameFiles, load_network},
-    files::refuse_name_of_text,
-    progress::note,
-    training::{
-        calibration::{Results, loss_of_model, to_source},
-        replacing::loss_of_network,
+use crate::{
+    app::{
+        args::{ForceArgs, GameFiles, load_network},
+        files::refuse_name_of_text,
+        progress::note,
+        training::{
+            calibration::{Results, loss_of_model, to_source},
+            replacing::loss_of_network,
+        },
     },
+    eval::nnue::{Experience, Network},
 };
 
 /// Fit what scores mean as chances of winning, and store that in a network
@@ -47,10 +50,10 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     ensure!(results.positions() > 0, "the files hold no trainable position");
     let model = results.fit();
     note(format!("Fitted {} positions: {model:.1?}.", results.positions()));
-    let bytes = match network.as_deref().cloned() {
-        Some(mut network) => {
-            network.experience.win_model = model;
-            network.to_bytes()
+    let bytes = match &network {
+        Some(old) => {
+            let experience = Experience { win_model: model, ..old.experience };
+            Network::new(*old.shape(), old.weights(), experience)?.to_bytes()
         }
         None => to_source(model).into_bytes(),
     };

@@ -6,18 +6,18 @@ use shakmaty::{EnPassantMode, Position as _, zobrist::Zobrist128};
 
 use crate::{
     chess::Position,
-    search::memory::{OutOfMemory, large_table},
+    memory::{self, OutOfMemory},
 };
 
 /// A whole 128-bit key, which makes a collision unthinkable. Each half is stored mixed with the
 /// count, so that parts of two racing writes do not pass as one entry.
-#[derive(Default)]
+#[derive(bytemuck::Zeroable)]
 struct Slot {
     halves: [AtomicU64; 2],
     count: AtomicU64,
 }
 
-pub struct Table(Vec<Slot>);
+pub struct Table(memory::Table<Slot>);
 
 impl Table {
     pub fn new(mebibytes: usize) -> Result<Self, OutOfMemory> {
@@ -25,9 +25,7 @@ impl Table {
     }
 
     pub(super) fn with_slots(count: usize) -> Result<Self, OutOfMemory> {
-        let mut slots = large_table(count)?;
-        slots.resize_with(count, Slot::default);
-        Ok(Self(slots))
+        memory::Table::zeroed(count).map(Self)
     }
 
     pub(super) fn get_or_count(

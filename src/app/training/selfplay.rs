@@ -15,13 +15,16 @@ use crate::{
     Engine, Handle, Limits,
     chess::{Game, Move, Position},
     eval::Evaluation,
-    search::Value,
+    search::{SoftNodes, Value},
 };
 
 /// Small enough to stay in the processor's cache, and ample for short searches.
 const HASH_MEBIBYTES: usize = 1;
 /// An iteration that explodes is cut off at this multiple of the soft limit.
 const HARD_NODES_FACTOR: u64 = 16;
+/// A tactical position is not trained on and its move is seldom in doubt, so it gets so many times
+/// fewer nodes.
+const TACTICAL_DIVISOR: u64 = 4;
 /// Enough to tell a lopsided opening.
 const JUDGING_NODES: u64 = 2000;
 /// A book may hold nothing but lopsided positions.
@@ -73,6 +76,7 @@ pub struct SelfPlayer {
 impl SelfPlayer {
     fn new(evaluation: &Evaluation, soft_nodes: u64) -> Result<Self> {
         let nodes = Some(soft_nodes.saturating_mul(HARD_NODES_FACTOR));
+        let soft_nodes = SoftNodes { quiet: soft_nodes, tactical: soft_nodes / TACTICAL_DIVISOR };
         Ok(Self {
             engine: Engine::with(evaluation, HASH_MEBIBYTES)?,
             limits: Limits { soft_nodes: Some(soft_nodes), nodes, ..Limits::default() },
@@ -84,9 +88,9 @@ impl SelfPlayer {
         Self::new(evaluation, JUDGING_NODES)
     }
 
-    /// Plays the one game that `rng` determines. Gives it up if `handle` says stop.
+    /// Gives the game up if `handle` says stop. The histories are kept from the games before, since
+    /// searches this short would hardly fill them in one.
     fn play(&mut self, openings: &Openings, rng: &mut Rng, handle: &Handle) -> Option<ScoredGame> {
-        self.engine.new_game();
         let start = self.fair_opening(openings, rng, handle)?;
         let adjudication = match rng.f32() < PLAYED_OUT_SHARE {
             true => Adjudication::Draws,

@@ -1,6 +1,6 @@
 //! The network's inputs and output buckets. The engine and the trainer both index by these.
 
-use shakmaty::{Color, File, Square};
+use shakmaty::{ByColor, Color, File, Square};
 
 use crate::chess::Placed;
 
@@ -76,7 +76,12 @@ impl Inputs {
     pub fn view(&self, side: Color, king: Square) -> View {
         let flips = 56 * u8::from(side.is_black()) + 7 * u8::from(king.file() >= File::E);
         let seen = usize::from(u8::from(king) ^ flips);
-        View { flips, bucket: self.buckets[seen / 8 % 8 * 4 + seen % 4] }
+        let bucket = self.buckets[seen / 8 % 8 * 4 + seen % 4];
+        let first = |color| {
+            PIECE_SQUARES as u16 * u16::from(bucket)
+                + PIECE_SQUARES as u16 / 2 * u16::from(color != side)
+        };
+        View { flips, bucket, first: ByColor::new_with(first) }
     }
 }
 
@@ -86,6 +91,8 @@ pub struct View {
     /// The bits of a square's number that are inverted: the rank's for Black, the file's to mirror.
     flips: u8,
     bucket: u8,
+    /// The first input of each colour's men.
+    first: ByColor<u16>,
 }
 
 impl View {
@@ -106,11 +113,9 @@ impl View {
     }
 
     #[inline(always)]
-    pub fn input(self, Placed { piece, square }: Placed) -> usize {
-        let is_theirs = piece.color.is_black() != self.is_black();
-        PIECE_SQUARES * usize::from(self.bucket)
-            + 64 * (6 * usize::from(is_theirs) + piece.role as usize - 1)
-            + usize::from(u8::from(square) ^ self.flips)
+    pub fn input(&self, Placed { piece, square }: Placed) -> usize {
+        let man = 64 * (piece.role as usize - 1) + square.to_usize();
+        usize::from(self.first[piece.color]) + (man ^ usize::from(self.flips))
     }
 }
 

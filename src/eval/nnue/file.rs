@@ -8,10 +8,9 @@ use std::{
 };
 
 use super::{
-    Experience, Inputs, Network, OUTPUT_BUCKETS, RELATIONS, Shape, Weights, network::Overflow,
-    shape::BadWidth,
+    Experience, Inputs, Network, OUTPUT_BUCKETS, RELATIONS, Shape, Weights, shape::BadWidth,
 };
-use crate::eval::WinModel;
+use crate::{eval::WinModel, memory::OutOfMemory};
 
 const MAGIC: &[u8] = b"DERAKHTN";
 const VERSION: u32 = 2;
@@ -44,8 +43,10 @@ pub enum NetworkError {
     Checksum,
     #[error(transparent)]
     Width(#[from] BadWidth),
+    #[error("a weight of the {0} layer is so large that the sums could overflow")]
+    Overflow(&'static str),
     #[error(transparent)]
-    Overflow(#[from] Overflow),
+    Memory(#[from] OutOfMemory),
 }
 
 /// The part of a file that is still to be read.
@@ -133,7 +134,7 @@ impl Network {
             return Err(NetworkError::Checksum);
         }
         let output_biases = std::array::from_fn(|bucket| biases[bucket]);
-        Ok(Self::new(shape, Weights { hidden, relations, output, output_biases }, experience)?)
+        Self::new(shape, Weights { hidden, relations, output, output_biases }, experience)
     }
 
     /// Tells networks apart, by their file's checksum.

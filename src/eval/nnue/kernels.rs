@@ -1,9 +1,9 @@
 //! The network's inner loops, written once for every SIMD level.
 //!
-//! Callers choose the level with `dispatch!`, and must be inlined into it.
+//! Those that take a `Simd` must be inlined into the `dispatch!` that gave it.
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, i32x16, prelude::*, u16x32};
 
 /// Widths are multiples of this: the sixteen-bit lanes of the widest vector register.
 pub const LANES: usize = 32;
@@ -39,27 +39,67 @@ pub fn simd_level() -> &'static str {
     levels.into_iter().find(|&(is_there, _)| is_there).map_or("no SIMD", |(_, name)| name)
 }
 
-/// Sets `target` to `source` plus some rows and less others.
+/// Every level that this machine has.
+#[cfg(test)]
+pub fn simd_levels() -> Vec<Level> {
+    let best = Level::new();
+    #[cfg(target_arch = "x86_64")]
+    let lower = [
+        best.as_avx2().map(Simd::level),
+        best.as_sse4_2().map(Simd::level),
+        best.as_sse2().map(Simd::level),
+    ];
+    #[cfg(not(target_arch = "x86_64"))]
+    let lower = [best.as_neon().map(Simd::level)];
+    lower.into_iter().flatten().chain([best]).collect()
+}
+
+/// Sets `target` to `source` plus the `rows` of some inputs, and less those of others. All but `rows`
+/// is for one side and then the other.
 ///
 /// Wrapping is harmless on the way: the weights' limits make the final value fit.
 #[inline(always)]
-pub fn update<S: Simd, const ADDED: usize, const REMOVED: usize>(
-    simd: S,
-    target: &mut [Block],
-    source: &[Block],
-    added: [&[Block]; ADDED],
-    removed: [&[Block]; REMOVED],
+pub fn update<const ADDED: usize, const REMOVED: usize>(
+    level: Level,
+    (target, source): (&mut [Block], &[Block]),
+    rows: &[Block],
+    added: [[usize; 2]; ADDED],
+    removed: [[usize; 2]; REMOVED],
 ) {
-    for (index, (target, source)) in target.iter_mut().zip(source).enumerate() {
-        let mut sum = load(simd, source);
-        for row in added {
-            sum += load(simd, &row[index]);
+    dispatch!(level, simd => {
+        // Slices of one length need no bounds checks in the loop.
+        let blocks = source.len() / 2;
+        let (first, second) = target.split_at_mut(blocks);
+        let target = [first, &mut second[..blocks]];
+        let source = [&source[..blocks], &source[blocks..][..blocks]];
+        let (added, removed) = (rows_of(added, rows, blocks), rows_of(removed, rows, blocks));
+        for index in 0..blocks {
+            for side in 0..2 {
+                let mut sum = load(simd, &source[side][index]);
+                for row in added {
+                    sum += load(simd, &row[side][index]);
+                }
+                for row in removed {
+                    sum -= load(simd, &row[side][index]);
+                }
+                sum.store_slice(&mut target[side][index].0);
+            }
         }
-        for row in removed {
-            sum -= load(simd, &row[index]);
-        }
-        sum.store_slice(&mut target.0);
+    });
+}
+
+/// A loop, since `map` is not always inlined.
+#[inline(always)]
+fn rows_of<const N: usize>(
+    inputs: [[usize; 2]; N],
+    rows: &[Block],
+    blocks: usize,
+) -> [[&[Block]; 2]; N] {
+    let mut found = [[rows; 2]; N];
+    for (found, [first, second]) in found.iter_mut().zip(inputs) {
+        *found = [&rows[first * blocks..][..blocks], &rows[second * blocks..][..blocks]];
     }
+    found
 }
 
 /// Adds a row to `target`, or with `sign` -1 subtracts it.
@@ -70,39 +110,45 @@ pub fn accumulate<S: Simd>(simd: S, target: &mut [Block], row: &[Block], sign: i
     }
 }
 
-/// A block of each side, the side to move's first, that stays in registers while rows are added.
+/// A block of each side, which stays in registers while rows are added.
 pub struct Pair<S: Simd>(Lanes<S>, Lanes<S>);
 
 impl<S: Simd> Pair<S> {
     #[inline(always)]
-    pub fn new(simd: S, [ours, theirs]: [&Block; 2]) -> Self {
-        Self(load(simd, ours), load(simd, theirs))
+    pub fn new(simd: S, [white, black]: [&Block; 2]) -> Self {
+        Self(load(simd, white), load(simd, black))
     }
 
     /// So many rows are added that they could overflow, so the sums saturate.
     #[inline(always)]
-    pub fn add(&mut self, simd: S, [ours, theirs]: [&Block; 2]) {
-        self.0 = self.0.saturating_add(load(simd, ours));
-        self.1 = self.1.saturating_add(load(simd, theirs));
+    pub fn add(&mut self, simd: S, [white, black]: [&Block; 2]) {
+        self.0 = self.0.saturating_add(load(simd, white));
+        self.1 = self.1.saturating_add(load(simd, black));
     }
 
     #[inline(always)]
-    pub fn screlu_dot(&self, simd: S, [ours, theirs]: [&Block; 2]) -> i32 {
-        screlu_dot(simd, &[Block(self.0.into()), Block(self.1.into())], &[*ours, *theirs])
+    pub fn screlu_dot(&self, simd: S, [white, black]: [&Block; 2]) -> i32x16<S> {
+        screlu_products(simd, self.0, white) + screlu_products(simd, self.1, black)
     }
 }
 
-/// The sum of the neurons after the squared clipped ReLU (SCReLU), each times its weight.
+/// Both sides' neurons after the squared clipped ReLU (SCReLU), each times its weight, as partial sums.
 #[inline(always)]
-pub fn screlu_dot<S: Simd>(simd: S, neurons: &[Block], weights: &[Block]) -> i32 {
-    let mut sums = fearless_simd::i32x16::splat(simd, 0);
-    for (neurons, weights) in neurons.iter().zip(weights) {
-        let clipped = load(simd, neurons).max(0).min(HIDDEN_ONE);
-        let halved = clipped.bitcast::<fearless_simd::u16x32<S>>() >> SHIFT_BEFORE_SQUARE;
-        let squared: Lanes<S> = ((halved * halved) >> SHIFT_AFTER_SQUARE).bitcast();
-        sums += squared.pairwise_dot_product(load(simd, weights));
+pub fn screlu_dot<S: Simd>(simd: S, neurons: [&[Block]; 2], weights: [&[Block]; 2]) -> i32x16<S> {
+    let mut sums = i32x16::splat(simd, 0);
+    let side = |side: usize| neurons[side].iter().zip(weights[side]);
+    for (white, black) in side(0).zip(side(1)) {
+        sums += screlu_products(simd, load(simd, white.0), white.1)
+            + screlu_products(simd, load(simd, black.0), black.1);
     }
-    sums.reduce_sum()
+    sums
+}
+
+#[inline(always)]
+fn screlu_products<S: Simd>(simd: S, neurons: Lanes<S>, weights: &Block) -> i32x16<S> {
+    let halved = neurons.max(0).min(HIDDEN_ONE).bitcast::<u16x32<S>>() >> SHIFT_BEFORE_SQUARE;
+    let squared: Lanes<S> = ((halved * halved) >> SHIFT_AFTER_SQUARE).bitcast();
+    squared.pairwise_dot_product(load(simd, weights))
 }
 
 /// One block: a single AVX-512 register, or two to four narrower ones.

@@ -15,6 +15,8 @@ mod shape;
 pub use accumulator::Accumulators;
 pub use features::{Inputs, MAX_ACTIVE, OUTPUT_BUCKETS, PIECE_SQUARES, View, output_bucket};
 pub use file::NetworkError;
+#[cfg(test)]
+pub use kernels::simd_levels;
 pub use kernels::{HIDDEN_ONE, LANES, simd_level};
 pub use network::{
     Experience, MAX_HIDDEN_WEIGHT, MAX_OUTPUT_WEIGHT, Network, OUTPUT_ONE, SCORE_ONE, SUM_ONE,

@@ -1,13 +1,19 @@
 //! A quantised network, and the limits that keep its arithmetic from overflowing.
 
-use std::sync::{Arc, OnceLock};
+use std::{
+    fmt,
+    sync::{Arc, OnceLock},
+};
 
 use super::{
-    LANES, MAX_ACTIVE, OUTPUT_BUCKETS, RELATIONS, Shape,
+    LANES, MAX_ACTIVE, NetworkError, OUTPUT_BUCKETS, RELATIONS, Shape,
     kernels::{self, Block},
     shape::MAX_WIDTH,
 };
-use crate::eval::WinModel;
+use crate::{
+    eval::WinModel,
+    memory::{self, Table},
+};
 
 /// What 1.0 is stored as in the output weights.
 pub const OUTPUT_ONE: i16 = 256;
@@ -46,43 +52,63 @@ pub struct Weights<'a> {
     pub output_biases: [i32; OUTPUT_BUCKETS],
 }
 
-#[derive(Clone, Debug, PartialEq)]
 pub struct Network {
     shape: Shape,
     /// The width in blocks.
     pub(super) blocks: usize,
-    hidden: Vec<Block>,
-    relations: Vec<Block>,
-    output: Vec<Block>,
+    /// The rows of the relations, of the hidden layer and of the output, in one table so that they
+    /// share a huge page.
+    table: Table<Block>,
+    first_hidden: usize,
+    first_output: usize,
     output_biases: [i32; OUTPUT_BUCKETS],
     pub experience: Experience,
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("a weight of the {0} layer is so large that the sums could overflow")]
-pub struct Overflow(&'static str);
+impl fmt::Debug for Network {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name())
+    }
+}
+
+impl PartialEq for Network {
+    fn eq(&self, other: &Self) -> bool {
+        (self.shape, self.weights(), self.experience)
+            == (other.shape, other.weights(), other.experience)
+    }
+}
 
 impl Network {
     pub fn new(
         shape: Shape,
         Weights { hidden, relations, output, output_biases }: Weights,
         experience: Experience,
-    ) -> Result<Self, Overflow> {
+    ) -> Result<Self, NetworkError> {
         assert_eq!(hidden.len(), shape.width() * shape.hidden_rows());
         assert_eq!(relations.len(), shape.related() * RELATIONS);
         assert_eq!(output.len(), shape.width() * Shape::OUTPUT_ROWS);
-        let aligned = |weights: &[i16], limit: i16, layer| {
-            if weights.iter().any(|weight| !(-limit..=limit).contains(weight)) {
-                return Err(Overflow(layer));
+        for (weights, limit, layer) in [
+            (hidden, MAX_HIDDEN_WEIGHT, "hidden"),
+            (relations, MAX_HIDDEN_WEIGHT, "hidden"),
+            (output, MAX_OUTPUT_WEIGHT, "output"),
+        ] {
+            if weights.iter().fold(0, |most, weight| weight.unsigned_abs().max(most)) > limit as u16
+            {
+                return Err(NetworkError::Overflow(layer));
             }
-            Ok(weights.as_chunks().0.iter().copied().map(Block).collect())
-        };
+        }
+        let parts = [relations, hidden, output];
+        let mut table = Table::zeroed(parts.iter().map(|part| part.len() / LANES).sum())?;
+        let mut room: &mut [i16] = bytemuck::cast_slice_mut(&mut table);
+        for part in parts {
+            room.split_off_mut(..part.len()).expect("room").copy_from_slice(part);
+        }
         Ok(Self {
             shape,
             blocks: shape.width() / LANES,
-            hidden: aligned(hidden, MAX_HIDDEN_WEIGHT, "hidden")?,
-            relations: aligned(relations, MAX_HIDDEN_WEIGHT, "hidden")?,
-            output: aligned(output, MAX_OUTPUT_WEIGHT, "output")?,
+            table,
+            first_hidden: relations.len() / LANES,
+            first_output: (relations.len() + hidden.len()) / LANES,
             output_biases,
             experience,
         })
@@ -94,7 +120,13 @@ impl Network {
         let read = || {
             let file = include_bytes!(env!("EMBEDDED_NETWORK"));
             if cfg!(not(target_arch = "wasm32")) {
-                return Self::from_bytes(file);
+                let network = Self::from_bytes(file);
+                #[expect(unsafe_code)]
+                // SAFETY: this runs once, and nothing else reads the file.
+                unsafe {
+                    memory::release(file)
+                };
+                return network;
             }
             // There, `build.rs` has put the even bytes first.
             let (even, odd) = file.split_at(file.len() / 2);
@@ -111,16 +143,16 @@ impl Network {
 
     pub fn weights(&self) -> Weights<'_> {
         Weights {
-            hidden: bytemuck::cast_slice(&self.hidden),
-            relations: bytemuck::cast_slice(&self.relations),
-            output: bytemuck::cast_slice(&self.output),
+            hidden: bytemuck::cast_slice(&self.table[self.first_hidden..self.first_output]),
+            relations: bytemuck::cast_slice(&self.table[..self.first_hidden]),
+            output: bytemuck::cast_slice(&self.table[self.first_output..]),
             output_biases: self.output_biases,
         }
     }
 
     #[inline(always)]
     pub(super) fn row(&self, input: usize) -> &[Block] {
-        &self.hidden[input * self.blocks..][..self.blocks]
+        &self.hidden_rows()[input * self.blocks..][..self.blocks]
     }
 
     #[inline(always)]
@@ -128,18 +160,25 @@ impl Network {
         &self,
         first: usize,
     ) -> &[[Block; RELATIONS]; BLOCKS] {
-        let by_block = &self.relations.as_chunks().0[first - self.shape.plain_blocks()..];
-        by_block.first_chunk().expect("blocks that see relations")
+        let rows =
+            &self.table[(first - self.shape.plain_blocks()) * RELATIONS..][..BLOCKS * RELATIONS];
+        rows.as_chunks().0.first_chunk().expect("blocks that see relations")
+    }
+
+    #[inline(always)]
+    pub(super) fn hidden_rows(&self) -> &[Block] {
+        &self.table[self.first_hidden..]
     }
 
     pub(super) fn biases(&self) -> &[Block] {
         self.row(self.shape.inputs.count())
     }
 
-    /// The output weights for the side to move and for the other.
+    /// The output weights for the side to move, or for the one that waits.
     #[inline(always)]
-    pub(super) fn output_rows(&self, bucket: usize) -> [&[Block]; 2] {
-        self.output[2 * bucket * self.blocks..][..2 * self.blocks].split_at(self.blocks).into()
+    pub(super) fn output_row(&self, bucket: usize, is_waiting: bool) -> &[Block] {
+        &self.table[self.first_output + (2 * bucket + usize::from(is_waiting)) * self.blocks..]
+            [..self.blocks]
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::{Level, dispatch};
 use shakmaty::Color;
 
 use super::{shape::MAX_WIDTH, *};
@@ -12,7 +12,7 @@ use crate::{
     eval::WinModel,
 };
 
-fn network(shape: Shape, mut weight: impl FnMut(i16) -> i16) -> Result<Network, network::Overflow> {
+fn network(shape: Shape, mut weight: impl FnMut(i16) -> i16) -> Result<Network, NetworkError> {
     let mut rows = |count, limit| (0..count * shape.width()).map(|_| weight(limit)).collect();
     let hidden: Vec<_> = rows(shape.hidden_rows(), MAX_HIDDEN_WEIGHT);
     let output: Vec<_> = rows(Shape::OUTPUT_ROWS, MAX_OUTPUT_WEIGHT);
@@ -46,7 +46,8 @@ fn scalar_evaluation(network: &Network, position: &Position) -> i32 {
     let neurons = |side: Color| {
         let view = shape.inputs.view(side, position.king(side));
         let mut found = Vec::new();
-        find_relations(position.board(), side, |input| found.push(input));
+        let push = |input| found.push(input ^ usize::from(side.is_black()));
+        dispatch!(Level::new(), simd => find_relations(simd, position.board(), push));
         (0..width).map(move |neuron| {
             let inputs =
                 position.board().iter().map(|(square, piece)| view.input(Placed { piece, square }));
@@ -61,29 +62,15 @@ fn scalar_evaluation(network: &Network, position: &Position) -> i32 {
     network.score(bucket, kernels::scalar_screlu_dot(&neurons, &output[2 * bucket * width..]))
 }
 
-/// Every level that this machine has.
-fn levels() -> Vec<Level> {
-    let best = Level::new();
-    #[cfg(target_arch = "x86_64")]
-    let lower = [
-        best.as_avx2().map(Simd::level),
-        best.as_sse4_2().map(Simd::level),
-        best.as_sse2().map(Simd::level),
-    ];
-    #[cfg(not(target_arch = "x86_64"))]
-    let lower = [best.as_neon().map(Simd::level)];
-    lower.into_iter().flatten().chain([best]).collect()
-}
-
 #[test]
 fn incremental_updates_equal_the_scalar_evaluation_at_every_level() {
     const PLIES: usize = 150;
     let network = random_network(128);
-    for level in levels() {
+    for level in simd_levels() {
         let mut rng = fastrand::Rng::with_seed(9);
         let mut accumulators = Accumulators::with_level(network.clone(), PLIES + 1, level);
         for _ in 0..30 {
-            // Walks up and down a line as a search does, and evaluates only now and then.
+            // Walks up and down a line as a search does.
             let mut line = vec![random_start(&mut rng)];
             accumulators.set_root(line[0].board());
             for _ in 0..PLIES {
@@ -91,15 +78,16 @@ fn incremental_updates_equal_the_scalar_evaluation_at_every_level() {
                     line.truncate(line.len().saturating_sub(rng.usize(1..4)).max(1));
                 }
                 let (ply, now) = (line.len() - 1, &line[line.len() - 1]);
-                if rng.bool() {
-                    let incremental = accumulators.evaluate(ply, now.board(), now.turn());
-                    assert_eq!(incremental, scalar_evaluation(&network, now), "{}", now.fen());
-                }
+                let incremental = accumulators.evaluate(ply, now.board(), now.turn());
+                assert_eq!(incremental, scalar_evaluation(&network, now), "{}", now.fen());
                 let moves = now.legal_moves();
                 let special = moves.iter().copied().find(|mv| !mv.is_normal() && rng.bool());
                 let mv = special.or_else(|| rng.choice(moves)).filter(|_| rng.u8(..20) > 0);
                 if let Some(next) = mv.map(|mv| now.after(mv)).or_else(|| now.after_passing()) {
-                    accumulators.record(ply, mv.map(|mv| now.changes(mv)));
+                    match mv {
+                        Some(mv) => accumulators.advance(ply, &now.changes(mv), next.board()),
+                        None => accumulators.pass(ply),
+                    }
                     line.push(next);
                 }
             }
@@ -113,7 +101,7 @@ fn the_most_extreme_networks_that_load_do_not_overflow() {
     for signs in [[1, 1], [1, -1], [-1, 1]] {
         let extreme = |limit| limit * signs[usize::from(limit == MAX_OUTPUT_WEIGHT)];
         let network = Arc::new(network(shape(1, MAX_WIDTH), extreme).unwrap());
-        for level in levels() {
+        for level in simd_levels() {
             let mut accumulators = Accumulators::with_level(network.clone(), 1, level);
             accumulators.set_root(full_board.board());
             let score = accumulators.evaluate(0, full_board.board(), Color::White);

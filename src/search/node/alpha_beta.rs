@@ -4,7 +4,7 @@ use std::{ops::ControlFlow, sync::atomic::Ordering::Relaxed};
 
 use shakmaty::Bitboard;
 
-use super::{Node, NodeKind, Query, move_loop::Best};
+use super::{Node, NodeKind, Query, move_loop::Best, multiversioned};
 use crate::{
     chess::Position,
     search::{
@@ -38,11 +38,17 @@ impl<M: Mode> Worker<'_, M> {
         Self::known_mate(position, ply, self.task.tt.probe(position.key(), ply)).is_some()
     }
 
+    #[inline(always)]
     fn alpha_beta<N: NodeKind>(&mut self, position: &Position, query: Query) -> Searched<Value> {
-        self.poll()?;
-        self.enter::<N>(position, query);
-        let verdict = self.run_stages::<N>(position, query)?;
-        Ok(self.leave(verdict))
+        multiversioned(
+            #[inline(always)]
+            move || {
+                self.poll()?;
+                self.enter::<N>(position, query);
+                let verdict = self.run_stages::<N>(position, query)?;
+                Ok(self.leave(verdict))
+            },
+        )
     }
 
     #[inline(always)]
@@ -121,6 +127,8 @@ impl<M: Mode> Worker<'_, M> {
             && query.excluded.is_none()
             && let Some(entry) = entry
             && let Some(score) = Self::tt_cutoff(position, entry, query.depth, query.window.beta)
+            // An answer that goes against the node's kind is suspect, and cheap to check if shallow.
+            && (query.is_cut_node == (score >= query.window.beta) || query.depth >= tt_surprise_depth())
         {
             if let Some(mv) = entry.best_move.filter(|_| score >= query.window.beta) {
                 self.learn_from_tt_cutoff(position, query, mv);
@@ -180,7 +188,6 @@ impl<M: Mode> Worker<'_, M> {
         if query.excluded.is_none() {
             self.stack[ply].evaluation = corrected;
             self.stack[ply].tt_pv = tt_pv;
-            self.stack[ply].double_extensions = self.stack.before(ply, 1).double_extensions;
             self.stack[ply + 1].killer = None;
             self.stack[ply + 2].cutoffs = 0;
             if !N::IS_ROOT && self.has_one_reply(position, ply) {
@@ -189,12 +196,7 @@ impl<M: Mode> Worker<'_, M> {
             }
             if let Some(opponents_gain) = opponents_gain {
                 self.learn_from_swing(position, ply, opponents_gain);
-                // In hindsight, a much reduced move that gained ground deserves a closer look.
-                let was_reduced = self.stack.before(ply, 1).reduction >= hindsight_reduction();
-                if was_reduced && opponents_gain > 0 {
-                    query.depth += 1;
-                    self.mode.trace(Event::Adjust(Rule::Hindsight));
-                }
+                query.depth += self.hindsight(&query, opponents_gain, tt_pv);
             }
         }
         query.depth = query.depth.min(MAX_DEPTH);
@@ -209,6 +211,7 @@ impl<M: Mode> Worker<'_, M> {
             tt_pv,
             evaluation,
             improving: corrected.is_some_and(|now| last_turn.is_none_or(|then| now > then)),
+            improvement: corrected.zip(last_turn).map_or(0, |(now, then)| now - then),
             opponent_slipped: opponents_gain.is_some_and(|gain| gain < 0),
         }
     }

@@ -8,6 +8,7 @@ use crate::{
     search::{
         MAX_PLY, Value,
         ordering::PieceTo,
+        params::usual_correction,
         trace::{Event, NodeResult, Rule},
         transposition::TtEntry,
         value::{self, DRAW, MAX_EVALUATION, Window},
@@ -24,20 +25,22 @@ impl<M: Mode> Worker<'_, M> {
     /// Turns `child`, a copy of `position`, into the position after `mv`.
     #[inline(always)]
     pub fn make_move(&mut self, position: &Position, child: &mut Position, mv: Move, ply: usize) {
+        // First, so that the entry arrives while the move is being made.
+        self.task.tt.prefetch(position.likely_key_after(mv));
         let changes = position.changes(mv);
         self.nodes += 1;
         self.mode.trace(Event::Play(Some(mv)));
-        self.evaluator.record(ply, Some(changes));
         child.play(&changes);
         let quiet_move = (!position.is_noisy(mv)).then_some(mv);
         self.stack.advance(ply, PieceTo::of(position, mv), quiet_move, child);
         self.corrections.prefetch(child, self.stack.previous_moves(ply + 1));
+        self.evaluator.advance(ply, &changes, child);
     }
 
     pub fn make_null_move(&mut self, child: &Position, ply: usize) {
         self.task.tt.prefetch(child.key());
         self.mode.trace(Event::Play(None));
-        self.evaluator.record(ply, None);
+        self.evaluator.pass(ply);
         self.stack.advance(ply, PieceTo::NONE, None, child);
     }
 
@@ -143,14 +146,19 @@ impl<M: Mode> Worker<'_, M> {
             None => bounded(self.static_value(position, ply)),
         };
         if !M::IS_SELECTIVE {
-            return Some(StaticEval { raw, corrected: raw, estimate: raw });
+            return Some(StaticEval { raw, corrected: raw, estimate: raw, complexity: 0 });
         }
         // A known draw has no error to correct. Driving a king to the edge gains so little at each
         // step that corrections would hide the progress.
         let board = position.board();
-        let is_plain =
-            raw == DRAW || (board.pawns().is_empty() && heuristic::mop_up_side(board).is_some());
-        let corrected = if is_plain { raw } else { bounded(self.corrected(raw, position, ply)) };
+        let is_plain = raw == DRAW + self.practical_chances(position)
+            || (board.pawns().is_empty() && heuristic::mop_up_side(board).is_some());
+        let (faded, correction) = if is_plain {
+            (raw, 0)
+        } else {
+            (faded(raw, position), self.corrections.get(position, self.stack.previous_moves(ply)))
+        };
+        let corrected = bounded(faded + correction);
         let estimate = match entry {
             Some(TtEntry { score, bound: Some(bound), .. })
                 if bound.settles(score, corrected) && !value::is_decisive(score) =>
@@ -160,13 +168,8 @@ impl<M: Mode> Worker<'_, M> {
             _ => corrected,
         };
         self.mode.trace(Event::Estimate(estimate));
-        Some(StaticEval { raw, corrected, estimate })
-    }
-
-    fn corrected(&self, raw: Value, position: &Position, ply: usize) -> Value {
-        let stalled = position.halfmoves().min(FIFTY_MOVE_PLIES) as Value;
-        let correction = self.corrections.get(position, self.stack.previous_moves(ply));
-        raw * (FADE_PLIES - stalled) / FADE_PLIES + correction
+        let complexity = correction.abs() - usual_correction();
+        Some(StaticEval { raw, corrected, estimate, complexity })
     }
 
     /// A side that is behind may be saved by stalemate.
@@ -189,4 +192,10 @@ impl<M: Mode> Worker<'_, M> {
         above[ply].push(mv);
         above[ply].extend(below[0].iter().copied());
     }
+}
+
+/// Fifty-move damping: an advantage counts for less the longer that it has brought no progress.
+fn faded(value: Value, position: &Position) -> Value {
+    let stalled = position.halfmoves().min(FIFTY_MOVE_PLIES) as Value;
+    value * (FADE_PLIES - stalled) / FADE_PLIES
 }

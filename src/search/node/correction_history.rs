@@ -7,10 +7,10 @@ use bytemuck::Zeroable;
 
 use crate::{
     chess::Position,
+    memory::prefetch,
     search::{
         Value,
-        memory::prefetch,
-        ordering::{PIECE_TOS, PieceTo, with_bonus},
+        ordering::{PIECE_TOS, PreviousMoves, with_bonus},
         params::*,
     },
 };
@@ -33,7 +33,11 @@ impl CorrectionHistory {
 
     /// For the pawns, each side's other men, and the last two moves.
     #[inline(always)]
-    fn entries(&self, position: &Position, [last, own_last]: [PieceTo; 2]) -> [&AtomicI16; PARTS] {
+    fn entries(
+        &self,
+        position: &Position,
+        [last, own_last, _]: PreviousMoves,
+    ) -> [&AtomicI16; PARTS] {
         let keys = position.keys();
         let moves = (PIECE_TOS * last.index() + own_last.index()) as u32;
         let moves = moves.wrapping_mul(SPREAD) >> (u32::BITS - SLOT_BITS);
@@ -47,14 +51,14 @@ impl CorrectionHistory {
         ]
     }
 
-    pub fn prefetch(&self, position: &Position, previous: [PieceTo; 2]) {
+    pub fn prefetch(&self, position: &Position, previous: PreviousMoves) {
         for entry in self.entries(position, previous) {
             prefetch(entry);
         }
     }
 
     #[inline(always)]
-    pub fn get(&self, position: &Position, previous: [PieceTo; 2]) -> Value {
+    pub fn get(&self, position: &Position, previous: PreviousMoves) -> Value {
         let [pawns, white, black, moves] =
             self.entries(position, previous).map(|entry| i32::from(entry.load(Relaxed)));
         let sum = correction_pawn_weight() * pawns
@@ -63,7 +67,7 @@ impl CorrectionHistory {
         sum / LIMIT
     }
 
-    pub fn update(&self, position: &Position, previous: [PieceTo; 2], error: Value, depth: i32) {
+    pub fn update(&self, position: &Position, previous: PreviousMoves, error: Value, depth: i32) {
         let bonus = error * depth * correction_rate_percent() / 100;
         for entry in self.entries(position, previous) {
             entry.store(with_bonus(entry.load(Relaxed), bonus, LIMIT), Relaxed);

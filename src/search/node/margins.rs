@@ -8,11 +8,22 @@ pub const PLY: i32 = 1024;
 const HISTORY_UNIT: i32 = 1024;
 
 /// How far above beta the evaluation must be for a node to be given up without a search.
-pub fn reverse_futility_margin(depth: i32, improving: bool, opponent_slipped: bool) -> Value {
+pub fn reverse_futility_margin(
+    depth: i32,
+    improving: bool,
+    opponent_slipped: bool,
+    complexity: Value,
+) -> Value {
     let margin = (reverse_futility_per_ply() + reverse_futility_per_ply_squared() * depth) * depth
+        + reverse_futility_complexity_percent() * complexity / 100
         - reverse_futility_improving() * i32::from(improving)
         - reverse_futility_opponent_slipped() * i32::from(opponent_slipped);
     margin.max(0)
+}
+
+/// How far below alpha the evaluation must be for a node to be left to quiescence.
+pub fn razoring_margin(depth: i32) -> Value {
+    razoring_base() + razoring_per_ply_squared() * depth * depth
 }
 
 /// How far above beta the evaluation must be for a null move to be worth a try.
@@ -31,13 +42,25 @@ pub fn probcut_margin(improving: bool) -> Value {
 }
 
 /// Late move pruning (LMP): the number of moves after which the remaining quiet ones are skipped.
-pub fn late_move_limit(depth: i32, improving: bool) -> i32 {
-    (late_move_base() + depth * depth) >> i32::from(!improving)
+pub fn late_move_limit(depth: i32, improvement: Value) -> i32 {
+    let improvement = improvement.clamp(-late_move_most_lost(), late_move_most_gained());
+    (late_move_base() + depth * depth) * (late_move_share() + late_move_slope() * improvement)
+        / 1024
 }
 
 /// Futility pruning: the most that a quiet move is expected to gain.
-pub fn futility_margin(depth: i32) -> Value {
-    futility_base() + futility_per_ply() * depth
+pub fn futility_margin(reduced_depth: i32, history: i32, complexity: Value) -> Value {
+    futility_base()
+        + futility_per_ply() * reduced_depth
+        + futility_history() * history / HISTORY_UNIT
+        + futility_complexity_percent() * complexity / 100
+}
+
+/// The same for a noisy move that loses its exchange.
+pub fn capture_futility_margin(depth: i32, history: i32) -> Value {
+    capture_futility_base()
+        + capture_futility_per_ply() * depth
+        + futility_history() * history / HISTORY_UNIT
 }
 
 /// SEE pruning: the worst exchange that is still searched, after a quiet move.
@@ -91,6 +114,11 @@ pub fn history_malus(depth: i32) -> i32 {
     -(history_malus_per_ply() * depth - history_malus_offset()).min(history_malus_limit())
 }
 
+/// The later a move came among those that failed, the less was expected of it.
+pub fn faded_malus(malus: i32, place: i32) -> i32 {
+    malus * history_malus_share() / (history_malus_half_life() + place)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -107,7 +135,7 @@ mod tests {
     #[test]
     fn reverse_futility_never_cuts_below_beta() {
         // Here the discounts exceed the margin, as tuning may make them do at any depth.
-        assert_eq!(reverse_futility_margin(0, true, true), 0);
+        assert_eq!(reverse_futility_margin(0, true, true, 0), 0);
     }
 
     #[test]

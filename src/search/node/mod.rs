@@ -70,8 +70,9 @@ pub struct Node<'a> {
     pub tt_pv: bool,
     /// `None` in check.
     pub evaluation: Option<StaticEval>,
-    /// Whether the evaluation is better than on this side's last turn.
+    /// Whether the evaluation is better than on this side's last turn, and by how much.
     pub improving: bool,
+    pub improvement: Value,
     /// Whether the evaluation is better than it was before the opponent's move.
     pub opponent_slipped: bool,
 }
@@ -83,15 +84,32 @@ pub struct StaticEval {
     pub corrected: Value,
     /// The corrected value, or the TT's score where that is known to be nearer the truth.
     pub estimate: Value,
+    /// How much larger than usual the correction is. Where the evaluator errs much, less is pruned.
+    pub complexity: Value,
 }
 
-/// A move whose turn has come.
+/// A move after the first, which may be pruned or reduced.
 pub struct Candidate {
     pub mv: Move,
-    /// Its place in the order, from 1.
+    /// Its place in the order, from 2.
     pub number: i32,
     pub is_noisy: bool,
     pub can_be_taken: bool,
     pub history: i32,
     pub base_reduction: i32,
+}
+
+/// Runs `node` as compiled for x86's newer bit instructions, if the processor has them.
+#[inline(always)]
+fn multiversioned<R>(node: impl FnOnce() -> R) -> R {
+    // A function of its own, so that the other version does not pay for this one's stack frame.
+    #[inline(never)]
+    fn plain<R>(node: impl FnOnce() -> R) -> R {
+        node()
+    }
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = fearless_simd::Level::new().as_avx2() {
+        return fearless_simd::Simd::vectorize(avx2, node);
+    }
+    plain(node)
 }

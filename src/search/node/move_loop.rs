@@ -1,17 +1,19 @@
 //! The loop over a node's moves, and the window and depth that each is searched with.
 
-use std::ops::ControlFlow::{Break, Continue};
+use std::{
+    cmp::Ordering::{Equal, Greater, Less},
+    ops::ControlFlow::{Break, Continue},
+};
 
 use super::{
-    Candidate, Node, NodeKind, NonPv, Pv,
+    Candidate, Node, NodeKind, NonPv, Pv, Query,
     margins::{PLY, base_reduction, fail_middle},
-    move_pruning::has_few_escapes,
 };
 use crate::{
     chess::{Move, Position},
     search::{
         Value,
-        ordering::{Failures, MovePicker, QuietContext},
+        ordering::{Failures, MoveContext, MovePicker},
         params::*,
         trace::{Event, Rule},
         value::{self, INFINITY, Window},
@@ -41,10 +43,9 @@ impl<M: Mode> Worker<'_, M> {
     pub fn search_moves<N: NodeKind>(&mut self, node: &Node) -> Searched<Best> {
         let (position, ply) = (node.position, node.query.ply);
         let mut window = node.query.window;
-        let context = self.stack.quiet_context(position, ply);
+        let context = self.stack.move_context(position, ply);
         self.stack[ply].threats = context.threats;
-        let mut picker =
-            MovePicker::all(position, self.task.tt, node.tt_move, self.stack[ply].killer);
+        let mut picker = MovePicker::all(position, node.tt_move, self.stack[ply].killer);
         let mut best = Best { score: -INFINITY, mv: None, ending: Rule::AllMoves };
         let mut failures = Failures::default();
         let mut number = 0;
@@ -59,13 +60,18 @@ impl<M: Mode> Worker<'_, M> {
                 continue;
             }
             number += 1;
-            let candidate = self.candidate(node, &context, mv, number);
+            let candidate =
+                if number > 1 { Some(self.candidate(node, &context, mv, number)) } else { None };
             // Until some move avoids mate, pruning the others could invent one.
             if is_prunable
                 && !value::is_loss(best.score)
-                && let Some(rule) = self.prune_move(node, &candidate, window.alpha, &mut picker)
+                && let Some(candidate) = &candidate
+                && let Some((rule, hope)) =
+                    self.prune_move(node, candidate, window.alpha, &mut picker)
             {
                 self.mode.trace(Event::Skip(mv, rule));
+                // An upper bound must allow for the moves that were not searched.
+                best.score = best.score.max(hope.unwrap_or(-INFINITY));
                 continue;
             }
             let extension = match self.extension::<N>(node, mv)? {
@@ -77,7 +83,13 @@ impl<M: Mode> Worker<'_, M> {
             if N::IS_ROOT {
                 self.report_move(mv, number);
             }
-            let score = self.search_move::<N>(node, &candidate, extension, window, best.score)?;
+            let score = self.search_move::<N>(
+                node,
+                (mv, candidate.as_ref()),
+                extension,
+                window,
+                best.score,
+            )?;
             if N::IS_PV && score > window.alpha {
                 self.update_pv(ply, mv);
             }
@@ -95,7 +107,7 @@ impl<M: Mode> Worker<'_, M> {
                     break;
                 }
             } else {
-                failures.push(mv, candidate.is_noisy);
+                failures.push(mv, position.is_noisy(mv));
             }
         }
 
@@ -113,11 +125,11 @@ impl<M: Mode> Worker<'_, M> {
     }
 
     #[inline(always)]
-    fn candidate(&self, node: &Node, context: &QuietContext, mv: Move, number: i32) -> Candidate {
+    fn candidate(&self, node: &Node, context: &MoveContext, mv: Move, number: i32) -> Candidate {
         let (position, history) = (node.position, &self.history);
         let is_noisy = position.is_noisy(mv);
         let history = if is_noisy {
-            history.noisy(position, mv)
+            history.noisy(position, context, mv)
         } else {
             history.quiet(position, context, mv)
         };
@@ -136,26 +148,30 @@ impl<M: Mode> Worker<'_, M> {
     fn search_move<N: NodeKind>(
         &mut self,
         node: &Node,
-        candidate: &Candidate,
+        (mv, candidate): (Move, Option<&Candidate>),
         extension: i32,
         window: Window,
         best_score: Value,
     ) -> Searched<Value> {
         let (query, ply) = (&node.query, node.query.ply);
         let mut child = node.position.clone();
-        self.make_move(node.position, &mut child, candidate.mv, ply);
-        self.stack[ply].double_extensions =
-            self.stack.before(ply, 1).double_extensions + i32::from(extension > 1);
+        self.make_move(node.position, &mut child, mv, ply);
         let mut depth = query.depth - 1 + extension;
         let scout = Window::above(window.alpha);
 
         let mut score = INFINITY;
-        if M::IS_SELECTIVE && query.depth > 1 && candidate.number > 1 + i32::from(N::IS_ROOT) {
-            let plies = self.reduction::<N>(node, candidate, &child) / PLY;
-            let reduced = (depth - plies).min(depth).max(1);
+        if M::IS_SELECTIVE
+            && query.depth > 1
+            && let Some(candidate) = candidate
+            && candidate.number > 1 + i32::from(N::IS_ROOT)
+        {
+            let plies = self.reduction::<N>(node, candidate, &child, window.alpha) / PLY;
+            let reduced = (depth - plies).min(depth + i32::from(self.may_stretch(ply))).max(1);
             self.stack[ply].reduction = depth - reduced;
-            if reduced < depth {
-                self.trace_cause(Rule::Reduction);
+            match reduced.cmp(&depth) {
+                Less => self.trace_cause(Rule::Reduction),
+                Equal => {}
+                Greater => self.trace_cause(Rule::NegativeReduction),
             }
             score = -self.search::<NonPv>(&child, query.child(reduced, scout, true))?;
             self.stack[ply].reduction = 0;
@@ -171,14 +187,14 @@ impl<M: Mode> Worker<'_, M> {
                     self.learn_from_second_look(ply, depth, window.bound(score));
                 }
             }
-        } else if !N::IS_PV || candidate.number > 1 {
+        } else if !N::IS_PV || candidate.is_some() {
             score = -self.search::<NonPv>(&child, query.child(depth, scout, !query.is_cut_node))?;
         }
         if N::IS_PV && score > window.alpha {
-            if candidate.number > 1 {
+            if candidate.is_some() {
                 self.trace_cause(Rule::Research);
             }
-            depth = self.pv_depth(node, candidate.mv, depth);
+            depth = self.pv_depth(node, mv, depth);
             score = -self.search::<Pv>(&child, query.child(depth, window, false))?;
         }
         Ok(score)
@@ -186,22 +202,38 @@ impl<M: Mode> Worker<'_, M> {
 
     /// Late move reduction (LMR), in parts of a ply.
     #[inline(always)]
-    fn reduction<N: NodeKind>(&self, node: &Node, candidate: &Candidate, child: &Position) -> i32 {
+    fn reduction<N: NodeKind>(
+        &self,
+        node: &Node,
+        candidate: &Candidate,
+        child: &Position,
+        alpha: Value,
+    ) -> i32 {
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;
-        let ply = node.query.ply;
+        let Query { ply, depth, window, is_cut_node, .. } = node.query;
+        // Once a move has raised alpha, a second one seldom does.
+        let has_risen = !N::IS_ROOT
+            && N::IS_PV
+            && depth > 2
+            && alpha > window.alpha
+            && !value::is_decisive(alpha);
         let has_noisy_tt_move = node.tt_move.is_some_and(|mv| node.position.is_noisy(mv));
-        let has_failed_low = node
-            .entry
-            .is_some_and(|entry| entry.bound.is_some() && entry.score <= node.query.window.alpha);
+        let has_failed_low =
+            node.entry.is_some_and(|entry| entry.bound.is_some() && entry.score <= window.alpha);
+        let is_settled_pv = node.tt_pv && node.entry.is_some_and(|entry| entry.depth >= depth);
         candidate.base_reduction
-            + when(node.query.is_cut_node, reduction_expected_cut())
+            + when(is_cut_node, reduction_expected_cut())
+            + when(is_cut_node && node.tt_move.is_none(), reduction_no_table_move())
+            + when(has_risen, reduction_alpha_raised())
             + when(!node.improving, reduction_not_improving())
             + when(has_noisy_tt_move, reduction_noisy_table_move())
             + when(has_failed_low, reduction_table_fails_low())
             + when(self.stack[ply + 1].cutoffs >= FREQUENT_CUTOFFS, reduction_frequent_cutoffs())
             - when(node.tt_pv, reduction_on_pv())
+            - when(is_settled_pv, reduction_settled_pv())
+            - when(N::IS_PV, reduction_pv_node())
             - when(child.in_check(), reduction_check())
-            - when(has_few_escapes(child), reduction_forcing_check())
+            - node.evaluation.map_or(0, |eval| eval.complexity) * reduction_per_complexity()
     }
 }
 

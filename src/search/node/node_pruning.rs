@@ -1,12 +1,15 @@
-//! Ways to show that a non-PV node will reach beta without searching all its moves.
+//! Ways to show that a non-PV node will reach beta, or miss it, without searching all its moves.
 
 use super::{
     Node, NonPv, Query, StaticEval,
-    margins::{null_move_plies, null_move_threshold, probcut_margin, reverse_futility_margin},
+    margins::{
+        null_move_plies, null_move_threshold, probcut_margin, razoring_margin,
+        reverse_futility_margin,
+    },
 };
 use crate::search::{
     Bound, Value,
-    ordering::{MovePicker, PieceTo, QuietContext},
+    ordering::{MovePicker, PieceTo},
     params::*,
     trace::{NodeResult, Rule},
     transposition::TtEntry,
@@ -22,6 +25,9 @@ impl<M: Mode> Worker<'_, M> {
         if node.query.excluded.is_some() || value::is_decisive(node.query.window.beta) {
             return Ok(None);
         }
+        if let Some(score) = self.razor(node, eval)? {
+            return Ok(Some((score, Rule::Razoring)));
+        }
         if let Some(score) = reverse_futility(node, eval) {
             return Ok(Some((score, Rule::ReverseFutility)));
         }
@@ -34,6 +40,20 @@ impl<M: Mode> Worker<'_, M> {
             return Ok(Some((score, Rule::ProbableCut)));
         }
         Ok(None)
+    }
+
+    /// Razoring: this far below alpha only a capture can help, so quiescence decides.
+    #[inline(always)]
+    fn razor(&mut self, node: &Node, eval: StaticEval) -> Searched<Option<Value>> {
+        let Query { ply, depth, window, .. } = node.query;
+        // Beside a won game every position looks hopeless, even one with a mate in it.
+        if eval.estimate + razoring_margin(depth) >= window.alpha
+            || window.alpha >= razoring_most_alpha()
+        {
+            return Ok(None);
+        }
+        self.trace_cause(Rule::RazoringTest);
+        self.begin_quiescence::<NonPv>(node.position, ply, window).map(Some)
     }
 
     /// Null move pruning (NMP): if even passing reaches beta, a real move will.
@@ -87,9 +107,10 @@ impl<M: Mode> Worker<'_, M> {
         }
         let raised = Window::reaching(target);
         let reduced = (depth - probable_cut_reduction()).max(1);
-        let mut picker = MovePicker::all(position, self.task.tt, node.tt_move, None);
+        let mut picker = MovePicker::all(position, node.tt_move, None);
         picker.restrict_to_exchanges(target - eval.corrected);
-        while let Some(mv) = picker.next(self.history, &QuietContext::default()) {
+        let context = self.stack.move_context(position, ply);
+        while let Some(mv) = picker.next(self.history, &context) {
             let mut child = position.clone();
             self.make_move(position, &mut child, mv, ply);
             self.trace_cause(Rule::ProbableCutTest);
@@ -122,7 +143,8 @@ impl<M: Mode> Worker<'_, M> {
 fn reverse_futility(node: &Node, eval: StaticEval) -> Option<Value> {
     let Query { depth, window, .. } = node.query;
     let lead = eval.estimate - window.beta;
-    let surplus = lead - reverse_futility_margin(depth, node.improving, node.opponent_slipped);
+    let surplus = lead
+        - reverse_futility_margin(depth, node.improving, node.opponent_slipped, eval.complexity);
     let is_far_ahead = depth <= reverse_futility_depth()
         && !node.tt_pv
         && surplus >= 0

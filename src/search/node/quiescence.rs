@@ -1,14 +1,12 @@
 //! Quiescence search (qsearch): past the horizon, only captures, promotions and escapes from check
 //! are tried, until the position is quiet.
 
-use shakmaty::Bitboard;
-
-use super::{NodeKind, Query, StaticEval, margins::fail_middle};
+use super::{NodeKind, Query, StaticEval, margins::fail_middle, multiversioned};
 use crate::{
     chess::{Move, Position},
     search::{
         Bound, Value,
-        ordering::{MovePicker, QuietContext},
+        ordering::MovePicker,
         params::*,
         trace::{Event, NodeResult, Rule},
         transposition::TtEntry,
@@ -33,16 +31,22 @@ impl<M: Mode> Worker<'_, M> {
         self.quiescence::<N>(position, ply, window)
     }
 
+    #[inline(always)]
     fn quiescence<N: NodeKind>(
         &mut self,
         position: &Position,
         ply: usize,
         window: Window,
     ) -> Searched<Value> {
-        self.poll()?;
-        self.enter::<N>(position, Query::new(ply, 0, window));
-        let verdict = self.run_quiescence_stages::<N>(position, ply, window)?;
-        Ok(self.leave(verdict))
+        multiversioned(
+            #[inline(always)]
+            move || {
+                self.poll()?;
+                self.enter::<N>(position, Query::new(ply, 0, window));
+                let verdict = self.run_quiescence_stages::<N>(position, ply, window)?;
+                Ok(self.leave(verdict))
+            },
+        )
     }
 
     #[inline(always)]
@@ -71,7 +75,12 @@ impl<M: Mode> Worker<'_, M> {
             if entry.is_none() {
                 self.task.tt.store(position.key(), ply, TtEntry::evaluated(eval.raw, false));
             }
-            return Ok((eval.estimate, Rule::StandPat));
+            let score = if M::IS_SELECTIVE {
+                fail_middle(eval.estimate, window.beta, 2)
+            } else {
+                eval.estimate
+            };
+            return Ok((score, Rule::StandPat));
         }
 
         let tt_move = entry.and_then(|entry| entry.best_move);
@@ -106,17 +115,13 @@ impl<M: Mode> Worker<'_, M> {
         let mut best_score = eval.map_or(value::mated_in(ply), |eval| eval.estimate);
         let mut best_move = None;
         window.alpha = window.alpha.max(best_score);
-        let mut context =
-            QuietContext { threats: Bitboard::EMPTY, previous: self.stack.previous_moves(ply) };
-        let mut picker = MovePicker::all(position, self.task.tt, tt_move, None);
+        let context = self.stack.move_context(position, ply);
+        let mut picker = MovePicker::all(position, tt_move, None);
         let optimistic = eval.map(|eval| eval.corrected + quiescence_futility());
-        match optimistic {
-            Some(optimistic) => {
-                let (floor, rule) = exchange_floor::<M>(optimistic, window.alpha);
-                picker.restrict_to_exchanges(floor);
-                self.mode.trace(Event::SkipNoisy(rule));
-            }
-            None => context.threats = position.layout().threats(),
+        if let Some(optimistic) = optimistic {
+            let (floor, rule) = exchange_floor::<M>(optimistic, window.alpha);
+            picker.restrict_to_exchanges(floor);
+            self.mode.trace(Event::SkipNoisy(rule));
         }
 
         let mut number = 0;

@@ -8,7 +8,7 @@ use crate::{
     chess::{FIFTY_MOVE_PLIES, Game, Move, Position, move_key},
     search::{
         MAX_PLY, Value,
-        ordering::{PieceTo, QuietContext},
+        ordering::{MoveContext, PieceTo, PreviousMoves},
     },
 };
 
@@ -26,7 +26,6 @@ pub struct StackEntry {
     pub piece_to: PieceTo,
     /// The plies by which that move is being reduced.
     pub reduction: i32,
-    pub double_extensions: i32,
     /// Beta cut-offs among this node and its recent siblings.
     pub cutoffs: i32,
     /// The earliest index into the keys that this node can repeat: no null move lies between.
@@ -61,13 +60,13 @@ impl SearchStack {
         &self.entries[LOOK_BACK + ply - plies]
     }
 
-    /// The two moves that led to `ply`, the latest first.
-    pub fn previous_moves(&self, ply: usize) -> [PieceTo; 2] {
-        [self.before(ply, 1).piece_to, self.before(ply, 2).piece_to]
+    pub fn previous_moves(&self, ply: usize) -> PreviousMoves {
+        [1, 2, 4].map(|plies| self.before(ply, plies).piece_to)
     }
 
-    pub fn quiet_context(&self, position: &Position, ply: usize) -> QuietContext {
-        QuietContext { threats: position.layout().threats(), previous: self.previous_moves(ply) }
+    #[inline(always)]
+    pub fn move_context(&self, position: &Position, ply: usize) -> MoveContext {
+        MoveContext { threats: position.layout().threats(), previous: self.previous_moves(ply) }
     }
 
     /// From the side to move's last turn, or from the one before if it was in check.

@@ -3,7 +3,10 @@
 use bytemuck::Zeroable;
 use shakmaty::{Bitboard, Color, Piece, Square};
 
-use crate::chess::{Move, Position};
+use crate::{
+    chess::{Move, Position},
+    search::params::ordering_distant_percent,
+};
 
 /// One update moves a running score by at most this part of its limit.
 const FEWEST_STEPS: i32 = 4;
@@ -32,7 +35,10 @@ impl MoveScore {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct PieceTo(u16);
 
-pub const PIECE_TOS: usize = 1024;
+/// Twelve pieces on each square, and [`PieceTo::NONE`].
+pub const PIECE_TOS: usize = 12 * 64 + 1;
+/// With so many, the histories just fit one huge page.
+const PAWN_SLOTS: usize = 512;
 /// Six roles and none, rounded up to make indexing a shift.
 const VICTIMS: usize = 8;
 
@@ -41,7 +47,7 @@ impl PieceTo {
     pub const NONE: Self = Self(0);
 
     pub fn new(piece: Piece, to: Square) -> Self {
-        Self((2 * piece.role as u16 + piece.color as u16) << 6 | to as u16)
+        Self(1 + 64 * (2 * (piece.role as u16 - 1) + piece.color as u16) + to as u16)
     }
 
     /// Must be called before the move is made.
@@ -50,51 +56,73 @@ impl PieceTo {
     }
 
     pub fn index(self) -> usize {
-        usize::from(self.0) % PIECE_TOS
+        self.0.into()
     }
 }
 
-/// What a quiet move's history depends on, beside the move.
+/// The moves one, two and four plies ago.
+pub type PreviousMoves = [PieceTo; 3];
+
+/// What a move's history depends on, beside the move.
 #[derive(Clone, Copy, Default)]
-pub struct QuietContext {
+pub struct MoveContext {
     /// The squares that the opponent attacks.
     pub threats: Bitboard,
-    /// The moves one and two plies ago.
-    pub previous: [PieceTo; 2],
+    pub previous: PreviousMoves,
 }
 
 #[derive(Zeroable)]
+#[repr(C)]
 pub struct History {
     /// Butterfly history: by side, by whether origin and target are attacked, and by those squares.
     quiet: [[[MoveScore; 64 * 64]; 2 * 2]; 2],
     /// Continuation history: by an earlier move and this one.
     continuation: [[MoveScore; PIECE_TOS]; PIECE_TOS],
-    /// Capture history: by move and victim.
-    noisy: [[MoveScore; VICTIMS]; PIECE_TOS],
+    /// Pawn history: by the pawns' key and the move.
+    pawn: [[MoveScore; PIECE_TOS]; PAWN_SLOTS],
+    /// Capture history: by move, by victim, and by whether the victim is defended.
+    noisy: [[[MoveScore; 2]; VICTIMS]; PIECE_TOS],
 }
 
 fn threat_index(threats: Bitboard, mv: Move) -> usize {
     2 * usize::from(threats.contains(mv.from())) + usize::from(threats.contains(mv.to()))
 }
 
-fn victim_index(position: &Position, mv: Move) -> usize {
-    position.victim(mv).map_or(0, |role| role as usize)
+fn pawn_index(position: &Position) -> usize {
+    position.keys().pawns as usize % PAWN_SLOTS
+}
+
+#[inline(always)]
+fn noisy_index(position: &Position, context: &MoveContext, mv: Move) -> [usize; 3] {
+    let victim = position.victim(mv).map_or(0, |role| role as usize);
+    [PieceTo::of(position, mv).index(), victim, context.threats.contains(mv.to()).into()]
 }
 
 impl History {
     #[inline(always)]
-    pub fn quiet(&self, position: &Position, context: &QuietContext, mv: Move) -> i32 {
+    pub fn quiet(&self, position: &Position, context: &MoveContext, mv: Move) -> i32 {
         let by_squares = &self.quiet[position.turn() as usize][threat_index(context.threats, mv)];
         let piece_to = PieceTo::of(position, mv).index();
-        let [last, own_last] = context.previous;
+        let [last, own_last, _] = context.previous;
         by_squares[mv.squares_index()].get()
             + self.continuation[last.index()][piece_to].get()
             + self.continuation[own_last.index()][piece_to].get()
     }
 
-    pub fn update_quiet(&mut self, position: &Position, context: &QuietContext, mv: Move, by: i32) {
+    /// The histories that say less of a move, and so serve only to order it.
+    #[inline(always)]
+    pub fn distant(&self, position: &Position, context: &MoveContext, mv: Move) -> i32 {
+        let (piece_to, [.., earliest]) = (PieceTo::of(position, mv).index(), context.previous);
+        let sum = self.continuation[earliest.index()][piece_to].get()
+            + self.pawn[pawn_index(position)][piece_to].get();
+        sum * ordering_distant_percent() / 100
+    }
+
+    pub fn update_quiet(&mut self, position: &Position, context: &MoveContext, mv: Move, by: i32) {
+        let piece_to = PieceTo::of(position, mv);
+        self.pawn[pawn_index(position)][piece_to.index()].update(by);
         self.update_squares(position.turn(), context.threats, mv, by);
-        self.update_continuations(context.previous, PieceTo::of(position, mv), by);
+        self.update_continuations(context.previous, piece_to, by);
     }
 
     pub fn update_squares(&mut self, side: Color, threats: Bitboard, mv: Move, by: i32) {
@@ -102,7 +130,7 @@ impl History {
     }
 
     #[inline(always)]
-    pub fn update_continuations(&mut self, previous: [PieceTo; 2], piece_to: PieceTo, by: i32) {
+    pub fn update_continuations(&mut self, previous: PreviousMoves, piece_to: PieceTo, by: i32) {
         for earlier in previous {
             if earlier != PieceTo::NONE {
                 self.continuation[earlier.index()][piece_to.index()].update(by);
@@ -110,12 +138,15 @@ impl History {
         }
     }
 
-    pub fn noisy(&self, position: &Position, mv: Move) -> i32 {
-        self.noisy[PieceTo::of(position, mv).index()][victim_index(position, mv)].get()
+    #[inline(always)]
+    pub fn noisy(&self, position: &Position, context: &MoveContext, mv: Move) -> i32 {
+        let [piece_to, victim, defended] = noisy_index(position, context, mv);
+        self.noisy[piece_to][victim][defended].get()
     }
 
-    pub fn update_noisy(&mut self, position: &Position, mv: Move, by: i32) {
-        self.noisy[PieceTo::of(position, mv).index()][victim_index(position, mv)].update(by);
+    pub fn update_noisy(&mut self, position: &Position, context: &MoveContext, mv: Move, by: i32) {
+        let [piece_to, victim, defended] = noisy_index(position, context, mv);
+        self.noisy[piece_to][victim][defended].update(by);
     }
 }
 
@@ -130,5 +161,17 @@ mod tests {
             (0..1000).for_each(|_| score.update(bonus));
             assert_eq!(score.get(), limit);
         }
+    }
+
+    #[test]
+    fn each_piece_on_each_square_has_an_index_of_its_own() {
+        let pieces = Color::ALL.map(|color| shakmaty::Role::ALL.map(|role| role.of(color)));
+        let all = pieces
+            .as_flattened()
+            .iter()
+            .flat_map(|&piece| Square::ALL.map(|to| PieceTo::new(piece, to)));
+        let mut indices = Vec::from_iter(all.chain([PieceTo::NONE]).map(PieceTo::index));
+        indices.sort_unstable();
+        assert!(indices.into_iter().eq(0..PIECE_TOS));
     }
 }

@@ -2,14 +2,14 @@
 
 use arrayvec::ArrayVec;
 
-use super::QuietContext;
+use super::MoveContext;
 use crate::{
     chess::{Move, Position},
     search::{
         Bound, Value,
         node::{
             Node, Query,
-            margins::{history_bonus, history_malus},
+            margins::{faded_malus, history_bonus, history_malus},
         },
         params::*,
         transposition::TtEntry,
@@ -40,30 +40,30 @@ impl<M: Mode> Worker<'_, M> {
     pub fn learn_from_best_move(
         &mut self,
         node: &Node,
-        context: &QuietContext,
+        context: &MoveContext,
         best: Move,
         failures: &Failures,
     ) {
         let (position, history) = (node.position, &mut self.history);
         let (bonus, malus) = (history_bonus(node.query.depth), history_malus(node.query.depth));
         if position.is_noisy(best) {
-            history.update_noisy(position, best, bonus);
+            history.update_noisy(position, context, best, bonus);
         } else {
             self.stack[node.query.ply].killer = Some(best);
             history.update_quiet(position, context, best, bonus);
-            for &mv in &failures.quiet {
-                history.update_quiet(position, context, mv, malus);
+            for (place, &mv) in (0..).zip(&failures.quiet) {
+                history.update_quiet(position, context, mv, faded_malus(malus, place));
             }
         }
         for &mv in &failures.noisy {
-            history.update_noisy(position, mv, malus);
+            history.update_noisy(position, context, mv, malus);
         }
     }
 
     /// TT cut-off bonus: a quiet move that cuts off through the TT has worked once more.
     pub fn learn_from_tt_cutoff(&mut self, position: &Position, query: &Query, mv: Move) {
         if !position.is_noisy(mv) {
-            let context = self.stack.quiet_context(position, query.ply);
+            let context = self.stack.move_context(position, query.ply);
             let bonus = history_bonus(query.depth) * history_table_cutoff_percent() / 100;
             self.history.update_quiet(position, &context, mv, bonus);
         }

@@ -1,17 +1,18 @@
 //! Move ordering. The move picker hands out legal moves, the most promising first, and generates
-//! each kind only when it is due (staged move generation). It prefetches their TT entries as early as
-//! it knows them, since a trip to main memory takes longer than making a move.
+//! each kind only when it is due (staged move generation).
 
 mod history;
 mod history_updates;
+mod sorting;
 
-pub use history::{History, PIECE_TOS, PieceTo, QuietContext, with_bonus};
+pub use history::{History, MoveContext, PIECE_TOS, PieceTo, PreviousMoves, with_bonus};
 pub use history_updates::Failures;
 
-use arrayvec::ArrayVec;
+use fearless_simd::{Level, dispatch};
 
-use super::{TranspositionTable, params::*};
-use crate::chess::{Generator, MAX_MOVES, Move, MoveSink, Position};
+use super::params::*;
+use crate::chess::{Generator, Move, MoveList, Position};
+use sorting::{Keys, Scorer, append_sorted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
@@ -24,99 +25,47 @@ pub enum Stage {
     BadNoisy,
 }
 
-/// The quiet moves that are still wanted.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Quiets {
-    All,
-    Checks,
-    None,
-}
-
-/// A score above a move's bits, so that comparing two is one instruction.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Scored(i32);
-
-impl Scored {
-    fn new(mv: Move, score: i32) -> Self {
-        Self(score << 16 | i32::from(mv.bits()))
-    }
-
-    fn mv(self) -> Move {
-        Move::from_bits(self.0 as u16)
-    }
-}
-
-type ScoredList = ArrayVec<Scored, MAX_MOVES>;
-
-/// Scores moves as they are generated.
-struct Scorer<'a, F>(&'a mut ScoredList, F);
-
-impl<F: Fn(Move) -> i32> MoveSink for Scorer<'_, F> {
-    fn push_move(&mut self, mv: Move) {
-        self.0.push(Scored::new(mv, self.1(mv)));
-    }
-}
-
 pub struct MovePicker<'a> {
     position: &'a Position,
-    tt: &'a TranspositionTable,
     stage: Stage,
     tt_move: Option<Move>,
     killer: Option<Move>,
-    quiets: Quiets,
+    skips_quiets: bool,
     /// If set, a noisy move is good when its exchange reaches this, and bad ones are dropped.
     exchange_floor: Option<i32>,
-    /// The bad noisy moves, in order, and after them the current stage's moves that are left.
-    moves: ScoredList,
+    /// Each stage's moves, the best first. The bad noisy ones are gathered at the front.
+    moves: MoveList,
     bad_count: usize,
-    bad_picked: usize,
-    /// Picked one turn ahead, for the prefetch.
-    next_quiet: Option<Move>,
+    /// The index of the next move.
+    cursor: usize,
 }
 
 impl<'a> MovePicker<'a> {
     /// Every legal move.
     #[inline(always)]
-    pub fn all(
-        position: &'a Position,
-        tt: &'a TranspositionTable,
-        tt_move: Option<Move>,
-        killer: Option<Move>,
-    ) -> Self {
+    pub fn all(position: &'a Position, tt_move: Option<Move>, killer: Option<Move>) -> Self {
         Self {
             position,
-            tt,
             stage: Stage::TtMove,
             tt_move,
             killer,
-            quiets: Quiets::All,
+            skips_quiets: false,
             exchange_floor: None,
-            moves: ScoredList::new(),
+            moves: MoveList::new(),
             bad_count: 0,
-            bad_picked: 0,
-            next_quiet: None,
+            cursor: 0,
         }
     }
 
     /// Keeps only the noisy moves whose exchange wins at least `floor`.
     pub fn restrict_to_exchanges(&mut self, floor: i32) {
         self.exchange_floor = Some(floor);
-        self.quiets = Quiets::None;
+        self.skips_quiets = true;
         self.tt_move = self.tt_move.filter(|&mv| self.position.is_noisy(mv));
     }
 
     pub fn skip_quiets(&mut self) {
-        self.quiets = Quiets::None;
-    }
-
-    #[inline(always)]
-    pub fn skip_quiets_but_checks(&mut self) {
-        if self.quiets == Quiets::All {
-            self.quiets = Quiets::Checks;
-            if self.stage == Stage::Quiet {
-                self.drop_all_but_checks();
-            }
-        }
+        self.skips_quiets = true;
     }
 
     /// Whether some noisy move has failed its exchange test.
@@ -129,38 +78,41 @@ impl<'a> MovePicker<'a> {
         self.stage == Stage::GoodNoisy
     }
 
+    /// Whether it was one that failed the test.
+    pub fn gave_bad_noisy(&self) -> bool {
+        self.stage == Stage::BadNoisy
+    }
+
     #[inline(always)]
-    pub fn next(&mut self, history: &History, context: &QuietContext) -> Option<Move> {
+    pub fn next(&mut self, history: &History, context: &MoveContext) -> Option<Move> {
         let position = self.position;
         loop {
             match self.stage {
                 Stage::TtMove => {
                     self.stage = Stage::GenerateNoisy;
-                    self.prefetch(self.tt_move);
                     if self.tt_move.is_some_and(|mv| position.is_legal(mv)) {
                         return self.tt_move;
                     }
                 }
                 Stage::GenerateNoisy => {
-                    self.prefetch(self.killer);
-                    self.generate_noisy(history);
-                    self.prefetch(self.moves.iter().map(|noisy| noisy.mv()));
+                    self.generate_noisy(history, context);
                     self.stage = Stage::GoodNoisy;
                 }
-                Stage::GoodNoisy => match self.take_best() {
-                    Some(best) if Some(best.mv()) == self.tt_move => {}
-                    Some(best) if self.is_good(best.mv(), history) => return Some(best.mv()),
-                    Some(best) => self.postpone(best),
+                Stage::GoodNoisy => match self.take() {
+                    Some(mv) if Some(mv) == self.tt_move => {}
+                    Some(mv) if self.is_good(mv, history, context) => return Some(mv),
+                    Some(bad) => {
+                        self.moves[self.bad_count] = bad;
+                        self.bad_count += 1;
+                    }
+                    None if self.exchange_floor.is_some() => return None,
                     None => self.stage = Stage::Killer,
                 },
-                Stage::Killer | Stage::GenerateQuiet | Stage::Quiet
-                    if self.quiets == Quiets::None =>
-                {
-                    self.stage = Stage::BadNoisy;
+                Stage::Killer | Stage::GenerateQuiet | Stage::Quiet if self.skips_quiets => {
+                    self.begin_bad_noisy();
                 }
                 Stage::Killer => {
                     self.stage = Stage::GenerateQuiet;
-                    self.killer = self.killer.filter(|_| self.quiets == Quiets::All);
                     let is_due = |mv| !position.is_noisy(mv) && position.is_legal(mv);
                     if self.killer != self.tt_move && self.killer.is_some_and(is_due) {
                         return self.killer;
@@ -168,98 +120,80 @@ impl<'a> MovePicker<'a> {
                 }
                 Stage::GenerateQuiet => {
                     self.generate_quiet(history, context);
-                    if self.quiets == Quiets::Checks {
-                        self.drop_all_but_checks();
-                    }
-                    self.take_quiet(); // Fills `next_quiet`.
                     self.stage = Stage::Quiet;
                 }
-                Stage::Quiet => match self.take_quiet() {
-                    None => self.stage = Stage::BadNoisy,
-                    best if best == self.tt_move || best == self.killer => {}
-                    best => return best,
+                Stage::Quiet => match self.take() {
+                    None => self.begin_bad_noisy(),
+                    mv if mv == self.tt_move || mv == self.killer => {}
+                    mv => return mv,
                 },
-                Stage::BadNoisy if self.exchange_floor.is_some() => return None,
-                Stage::BadNoisy => {
-                    let bad = self.moves[..self.bad_count].get(self.bad_picked)?;
-                    self.bad_picked += 1;
-                    return Some(bad.mv());
-                }
+                Stage::BadNoisy => return self.take(),
             }
         }
     }
 
     /// Most valuable victim (MVV), and then capture history.
-    fn generate_noisy(&mut self, history: &History) {
+    fn generate_noisy(&mut self, history: &History, context: &MoveContext) {
         let position = self.position;
-        let score = |mv| ordering_victim_weight() * position.gain(mv) + history.noisy(position, mv);
-        Generator::new(position).noisy(&mut Scorer(&mut self.moves, score));
+        dispatch!(Level::new(), simd => {
+            let keys = &mut Keys::new();
+            Generator::new(position).noisy(&mut Scorer::new(keys, #[inline(always)] |mv| {
+                ordering_victim_weight() * position.gain(mv) + history.noisy(position, context, mv)
+            }));
+            append_sorted(simd, keys, &mut self.moves);
+        });
     }
 
-    fn generate_quiet(&mut self, history: &History, context: &QuietContext) {
+    fn generate_quiet(&mut self, history: &History, context: &MoveContext) {
+        dispatch!(Level::new(), simd => {
+            let keys = &mut Keys::new();
+            self.score_quiets(keys, history, context);
+            append_sorted(simd, keys, &mut self.moves);
+        });
+    }
+
+    /// History, and what the move does about checks and threats.
+    #[inline(always)]
+    fn score_quiets(&self, keys: &mut Keys, history: &History, context: &MoveContext) {
         let position = self.position;
         let safe_checks = position.checking_squares().map(|squares| squares & !context.threats);
         let losing = position.losing_squares();
-        let score = |mv: Move| {
-            let role = position.mover(mv).role;
-            let escapes = i32::from(losing[role].contains(mv.from()))
-                - i32::from(losing[role].contains(mv.to()));
-            let checks = i32::from(safe_checks[role].contains(mv.to()));
-            let tactics = ordering_check() * checks + ordering_escape() * escapes;
-            // Halved, to fit the sixteen bits of a score.
-            (history.quiet(position, context, mv) + tactics) >> 1
-        };
-        Generator::new(position).quiet(context.threats, &mut Scorer(&mut self.moves, score));
+        let scorer = &mut Scorer::new(
+            keys,
+            #[inline(always)]
+            |mv: Move| {
+                let role = position.mover(mv).role;
+                let escapes = i32::from(losing[role].contains(mv.from()))
+                    - i32::from(losing[role].contains(mv.to()));
+                let checks = i32::from(safe_checks[role].contains(mv.to()));
+                let tactics = ordering_check() * checks + ordering_escape() * escapes;
+                let past =
+                    history.quiet(position, context, mv) + history.distant(position, context, mv);
+                // Quartered, to fit the sixteen bits of a score.
+                (past + tactics) >> 2
+            },
+        );
+        Generator::new(position).quiet(context.threats, scorer);
     }
 
-    fn drop_all_but_checks(&mut self) {
-        let checks = self.position.checks();
-        let mut kept = self.bad_count;
-        for index in self.bad_count..self.moves.len() {
-            self.moves[kept] = self.moves[index];
-            kept += usize::from(checks.include(self.moves[index].mv()));
-        }
-        self.moves.truncate(kept);
-        if self.next_quiet.is_some_and(|mv| !checks.include(mv)) {
-            self.take_quiet();
-        }
+    fn begin_bad_noisy(&mut self) {
+        self.moves.truncate(self.bad_count);
+        (self.stage, self.cursor) = (Stage::BadNoisy, 0);
     }
 
-    fn is_good(&self, mv: Move, history: &History) -> bool {
-        let by_history = || -history.noisy(self.position, mv) / ordering_exchange_divisor();
+    #[inline(always)]
+    fn is_good(&self, mv: Move, history: &History, context: &MoveContext) -> bool {
+        let by_history =
+            || -history.noisy(self.position, context, mv) / ordering_exchange_divisor();
         !mv.is_underpromotion()
             && self.position.exchange_reaches(mv, self.exchange_floor.unwrap_or_else(by_history))
     }
 
-    fn postpone(&mut self, bad: Scored) {
-        let last = self.moves.len();
-        self.moves.push(bad);
-        self.moves.swap(self.bad_count, last);
-        self.bad_count += 1;
-    }
-
-    fn prefetch(&self, moves: impl IntoIterator<Item = Move>) {
-        moves.into_iter().for_each(|mv| self.tt.prefetch(self.position.likely_key_after(mv)));
-    }
-
-    fn take_quiet(&mut self) -> Option<Move> {
-        let following = self.take_best().map(Scored::mv);
-        self.prefetch(following);
-        std::mem::replace(&mut self.next_quiet, following)
-    }
-
-    /// One step of a selection sort: most nodes need only the first few moves.
     #[inline(always)]
-    fn take_best(&mut self) -> Option<Scored> {
-        let left = &mut self.moves[self.bad_count..];
-        let (last, others) = left.split_last_mut()?;
-        // Carries the larger along and leaves the smaller behind, which needs no branch.
-        let mut best = *last;
-        for other in others {
-            (best, *other) = (Scored(best.0.max(other.0)), Scored(best.0.min(other.0)));
-        }
-        self.moves.pop();
-        Some(best)
+    fn take(&mut self) -> Option<Move> {
+        let mv = *self.moves.get(self.cursor)?;
+        self.cursor += 1;
+        Some(mv)
     }
 }
 
@@ -269,10 +203,9 @@ mod tests {
     use crate::chess::testing::{position, random_positions};
 
     fn picked(position: &Position, tt_move: Option<Move>, killer: Option<Move>) -> Vec<Move> {
-        let tt = TranspositionTable::new(0).unwrap();
-        let mut picker = MovePicker::all(position, &tt, tt_move, killer);
+        let mut picker = MovePicker::all(position, tt_move, killer);
         let history: Box<History> = bytemuck::zeroed_box();
-        let context = QuietContext { threats: position.layout().threats(), ..Default::default() };
+        let context = MoveContext { threats: position.layout().threats(), ..Default::default() };
         std::iter::from_fn(|| picker.next(&history, &context)).collect()
     }
 
@@ -292,21 +225,21 @@ mod tests {
     }
 
     #[test]
-    fn checks_and_noisy_moves_outlast_the_other_quiets_whenever_those_are_skipped() {
-        let (tt, history) = (TranspositionTable::new(0).unwrap(), bytemuck::zeroed_box());
+    fn noisy_moves_outlast_the_quiets_whenever_those_are_skipped() {
+        let history = bytemuck::zeroed_box();
         let mut rng = fastrand::Rng::with_seed(6);
         for position in random_positions(6, 1500) {
             let killer = rng.choice(position.legal_moves());
             let mut expected = picked(&position, None, killer);
-            let mut picker = MovePicker::all(&position, &tt, None, killer);
+            let mut picker = MovePicker::all(&position, None, killer);
             let threats = position.layout().threats();
-            let context = QuietContext { threats, ..Default::default() };
+            let context = MoveContext { threats, ..Default::default() };
             for mv in expected.drain(..rng.usize(..=expected.len())) {
                 assert_eq!(picker.next(&history, &context), Some(mv));
             }
-            picker.skip_quiets_but_checks();
+            picker.skip_quiets();
             let mut rest = Vec::from_iter(std::iter::from_fn(|| picker.next(&history, &context)));
-            expected.retain(|&mv| position.is_noisy(mv) || position.checks().include(mv));
+            expected.retain(|&mv| position.is_noisy(mv));
             rest.sort_by_key(|mv| mv.bits());
             expected.sort_by_key(|mv| mv.bits());
             assert_eq!(rest, expected, "{}", position.fen());

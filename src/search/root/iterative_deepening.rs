@@ -6,7 +6,7 @@ use super::{Draw, PvMoves, RootLine, RootLines};
 use crate::{
     chess::Move,
     search::{
-        Bound, MAX_DEPTH, MAX_LINES, Progress, Value,
+        Bound, MAX_DEPTH, MAX_LINES, Progress, SoftNodes, Value,
         node::{Query, Root},
         params::*,
         time::Trend,
@@ -94,7 +94,7 @@ impl<M: Mode> Worker<'_, M> {
         });
     }
 
-    /// Aspiration window: a narrow one around the previous score, widened until the score fits.
+    /// Aspiration window: a narrow one around the average score, widened until the score fits.
     fn aspiration_search(&mut self, previous: Option<&RootLine>) -> Searched<RootLine> {
         let mut width = aspiration_width();
         let mut window = Window::FULL;
@@ -102,8 +102,9 @@ impl<M: Mode> Worker<'_, M> {
         let can_aim = self.root_depth >= FIRST_ASPIRATION_DEPTH && !self.root_moves.are_decisive;
         if let Some(line) = previous.filter(|_| can_aim) {
             width += line.score.abs() / aspiration_score_per_width();
-            window.alpha = (line.score - width).max(-INFINITY);
-            window.beta = (line.score + width).min(INFINITY);
+            let centre = self.root_moves.average(line.moves[0]).unwrap_or(line.score);
+            window.alpha = (centre - width).max(-INFINITY);
+            window.beta = (centre + width).min(INFINITY);
         }
         let mut depth = self.root_depth;
         let shallowest = 1 + depth * aspiration_least_depth_percent() / 100;
@@ -155,6 +156,7 @@ impl<M: Mode> Worker<'_, M> {
     pub fn end_root_move(&mut self, mv: Move, nodes: u64, score: Value, window: Window) {
         self.root_moves.add_nodes(mv, nodes);
         if score > window.alpha {
+            self.root_moves.add_score(mv, score);
             let (moves, bound) = (self.pv_table[0].clone(), window.bound(score));
             self.root_best = Some(RootLine { moves, bound, ..self.line_of(None, score) });
             self.root_hint = Some(mv);
@@ -207,7 +209,10 @@ impl<M: Mode> Worker<'_, M> {
                 is_forced || self.task.timer.stopwatch.elapsed() >= budget.soft.mul_f64(scale);
         }
         (self.is_out_of_soft_time && !self.task.timer.handle.is_pondering())
-            || limits.soft_nodes.is_some_and(|nodes| self.nodes >= nodes)
+            || limits.soft_nodes.is_some_and(|SoftNodes { quiet, tactical }| {
+                self.nodes
+                    >= if self.task.game.position().is_tactical(mv) { tactical } else { quiet }
+            })
             || limits.mate.is_some_and(|moves| value::is_mate_within(best.score, moves))
             || self.refuted_mate().is_some()
     }

@@ -1,4 +1,4 @@
-//! The root's moves: their ranks, their nodes, and which of them may head the next line of MultiPV.
+//! The root's moves: their ranks, nodes and scores, and which of them may head the next line of MultiPV.
 
 use arrayvec::ArrayVec;
 
@@ -17,6 +17,8 @@ struct RootMove {
     mv: Move,
     ranking: Option<Ranking>,
     nodes: u64,
+    /// Of its scores so far, each counting half as much as the next. A decisive one clears it.
+    average: Option<Value>,
     /// Whether it heads the first line, however good it is.
     is_chosen: bool,
     /// The number of the line that it heads in this iteration.
@@ -53,6 +55,7 @@ impl RootMoves {
             mv,
             ranking: None,
             nodes: 0,
+            average: None,
             is_chosen: false,
             taken_as: None,
             is_candidate: true,
@@ -156,6 +159,17 @@ impl RootMoves {
         self.find(mv).map_or(0, |root_move| root_move.nodes)
     }
 
+    pub(super) fn add_score(&mut self, mv: Move, score: Value) {
+        let average = self.average(mv).unwrap_or(score).midpoint(score);
+        self.update(mv, |root_move| {
+            root_move.average = (!value::is_decisive(score)).then_some(average)
+        });
+    }
+
+    pub(super) fn average(&self, mv: Move) -> Option<Value> {
+        self.find(mv)?.average
+    }
+
     pub(super) fn rank(&self, line: &RootLine) -> i32 {
         self.find(line.moves[0]).map_or(0, RootMove::rank)
     }
@@ -167,6 +181,9 @@ impl RootMoves {
     /// In a won or lost ending the tablebases choose the next line's move, unless the search has
     /// found a mate that they cannot better. `earlier` are this iteration's lines so far.
     pub(super) fn guided(&self, searched: RootLine, earlier: &[RootLine]) -> RootLine {
+        if !self.are_decisive {
+            return searched;
+        }
         let candidates = self.moves.iter().filter(|root_move| root_move.is_candidate);
         let best = candidates.max_by_key(|root_move| root_move.ranking);
         let Some(&RootMove { mv, ranking: Some(Ranking { score, .. }), .. }) = best else {
@@ -178,7 +195,7 @@ impl RootMoves {
         let is_out_of_turn = score > 0 && earlier.iter().any(|line| !line.gives_mate());
         let is_better =
             searched.shows_mate() && !(self.count_to_mate && (is_slow || is_out_of_turn));
-        if !self.are_decisive || score == DRAW || is_better {
+        if score == DRAW || is_better {
             return searched;
         }
         RootLine { moves: PvMoves::from_iter([mv]), score, bound: Bound::Exact, ..searched }

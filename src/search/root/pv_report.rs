@@ -11,7 +11,7 @@ use crate::{
     eval::{desperado, fortress},
     search::{
         Bound, Progress, Value,
-        ordering::{MovePicker, QuietContext},
+        ordering::{MoveContext, MovePicker},
         value::{self, MAX_EVALUATION},
         worker::{Mode, Worker},
     },
@@ -125,7 +125,7 @@ impl<M: Mode> Worker<'_, M> {
             return None;
         }
         let tt_move = self.task.tt.probe(after.key(), 1).and_then(|entry| entry.best_move);
-        let context = QuietContext { threats: after.layout().threats(), ..Default::default() };
-        MovePicker::all(&after, self.task.tt, tt_move, None).next(self.history, &context)
+        let context = MoveContext { threats: after.layout().threats(), ..Default::default() };
+        MovePicker::all(&after, tt_move, None).next(self.history, &context)
     }
 }

@@ -88,7 +88,10 @@ impl Open {
         }
         let is_exact = self.tree.node.bound() == Bound::Exact;
         for (index, child) in self.tree.children.iter_mut().enumerate() {
-            let is_notable = |rule: &Rule| ![Rule::Reduction, Rule::Hindsight].contains(rule);
+            let is_notable = |rule: &Rule| {
+                ![Rule::Reduction, Rule::HindsightExtension, Rule::HindsightReduction]
+                    .contains(rule)
+            };
             child.node.is_best = is_exact && self.decisive == Some(index);
             if child.node.is_best {
                 child.role = Role::Line;
@@ -110,11 +113,8 @@ impl Open {
             if is_capturing && (!is_noisy || mv.is_underpromotion()) {
                 continue;
             }
-            let is_spared = *depth > 0 && position.checks().include(mv);
             let rule = match verdict.1 {
-                _ if !is_noisy && !is_spared && self.quiets_skipped_by.is_some() => {
-                    self.quiets_skipped_by
-                }
+                _ if !is_noisy && self.quiets_skipped_by.is_some() => self.quiets_skipped_by,
                 Rule::BetaCutoff => Some(Rule::BetaCutoff),
                 _ => self.noisy_skipped_by,
             };

@@ -61,8 +61,7 @@ impl ScoredGame {
         let mut position = self.start.clone();
         for (ply, &(mv, for_white)) in self.moves.iter().enumerate() {
             let for_white = Value::from(for_white);
-            let wins_material = position.exchange_reaches(mv, 1);
-            if !(position.in_check() || wins_material || value::is_decisive(for_white)) {
+            if !(position.is_tactical(mv) || value::is_decisive(for_white)) {
                 visit(ply, &position, for_white);
             }
             position = position.after(mv);

@@ -1,14 +1,16 @@
 //! One step of gradient descent on one batch.
 
 use bytemuck::Zeroable;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, dispatch};
 use rayon::prelude::*;
 
 use super::{
-    Model,
+    Model, Recipe,
+    batch::{Batch, CHUNK},
     model::MAX_WEIGHT,
-    sample::Example,
-    slab::{Activation, Slab, Tile},
+    passes::{Gradient, Neurons, Slopes, forward, rounded},
+    slab::{Slab, Tile},
+    sparse::{SLABS, SparseLayer, table},
 };
 use crate::{
     app::training::{
@@ -16,74 +18,108 @@ use crate::{
         sigmoid,
     },
     eval::nnue::{LANES, OUTPUT_BUCKETS, PIECE_SQUARES, Shape},
+    memory::Table,
 };
+
+/// Smoothing is gentle enough to be done once in this many steps.
+const SMOOTHING_INTERVAL: u64 = 8;
 
 #[derive(Clone, Copy)]
 pub struct Steps {
     /// For the rows of the men on their squares.
-    pub men: Step,
+    men: Step,
     /// For all other weights, which are few and in use all the time.
-    pub busy: Step,
+    busy: Step,
+    smoothing: Option<f32>,
+}
+
+impl Steps {
+    /// `number` counts from 1.
+    pub fn new(recipe: &Recipe, number: u64, rate: f32) -> Self {
+        let men = Step::new(number, rate, recipe.weight_decay, MAX_WEIGHT);
+        let smoothing = (number.is_multiple_of(SMOOTHING_INTERVAL))
+            .then_some(SMOOTHING_INTERVAL as f32 * rate * recipe.smoothing);
+        Self { men, busy: men.times(recipe.busy_factor()), smoothing }
+    }
 }
 
 /// What is kept from one step to the next.
 pub struct Descent {
-    slabs: Vec<SlabDescent>,
+    /// Each is one thread's work at a time, so the number of threads changes no sum.
+    groups: Vec<Group>,
     output_moments: [Moments; OUTPUT_BUCKETS],
 }
 
 impl Descent {
-    pub fn new(model: &Model) -> Self {
-        let slabs = model.slabs.iter().map(|slab| SlabDescent::new(slab, &model.shape)).collect();
-        Self { slabs, output_moments: Default::default() }
+    pub fn new(model: &Model, batch_size: usize) -> Self {
+        let group = |(slabs, weights): (&[Slab], _)| Group {
+            neurons: table(batch_size),
+            outputs: Vec::new(),
+            gradient: Gradient::new(weights),
+            slabs: slabs.iter().map(|slab| SlabDescent::new(slab, &model.shape)).collect(),
+        };
+        let groups = model.slabs.chunks(SLABS).zip(&model.rounded).map(group).collect();
+        Self { groups, output_moments: Default::default() }
     }
 
-    /// Moves the weights, perhaps smooths them, and returns the batch's summed loss before that.
-    pub fn step(
-        &mut self,
-        model: &mut Model,
-        batch: &[Example],
-        steps: Steps,
-        smoothing: Option<f32>,
-    ) -> f64 {
-        (self.slabs.par_iter_mut().zip(&model.slabs))
-            .for_each(|(descent, slab)| descent.forward(slab, batch));
-
-        let (mut loss, mut by_bias) = (0.0, [0.0; OUTPUT_BUCKETS]);
-        let slope = |(index, example): (usize, &Example)| {
-            let parts = self.slabs.iter().map(|descent| descent.outputs[index]);
-            let output = model.output_biases[example.bucket()] + parts.sum::<f32>();
-            let expected = sigmoid(model.sharpness * output);
-            let error = expected - example.target;
-            let steepness = model.sharpness * expected * (1.0 - expected);
-            let slope = 2.0 * error * steepness / batch.len() as f32;
-            loss += f64::from(error * error);
-            by_bias[example.bucket()] += slope;
-            slope
-        };
-        let slopes: Vec<f32> = batch.iter().enumerate().map(slope).collect();
-
+    /// Moves the weights, and returns the batch's summed loss before that.
+    pub fn step(&mut self, model: &mut Model, batch: &Batch, steps: Steps) -> f64 {
+        let (loss, slopes, mut by_bias) = self.forward(model, batch);
         steps.busy.apply(&mut model.output_biases, &mut by_bias, &mut self.output_moments);
-        self.slabs.par_iter_mut().zip(&mut model.slabs).for_each(|(descent, slab)| {
+        // Those that see relations take longest, so they go first.
+        let groups = (&mut self.groups, model.slabs.par_chunks_mut(SLABS), &mut model.rounded);
+        groups.into_par_iter().rev().with_max_len(1).for_each(|(group, slabs, weights)| {
             dispatch!(Level::new(), simd => {
-                for (seen, &slope) in batch.iter().zip(&descent.activations).zip(&slopes) {
-                    slab.backward(simd, seen, slope, &mut descent.gradient);
-                }
-                descent.move_weights(slab, steps);
-                if let Some(share) = smoothing {
-                    slab.smooth(share);
+                group.gradient.find(simd, slabs, batch, (&group.neurons, &slopes));
+                for (index, (descent, slab)) in group.slabs.iter_mut().zip(slabs).enumerate() {
+                    descent.follow(simd, (&mut group.gradient, index), (slab, weights), steps);
                 }
             });
         });
         loss
     }
+
+    /// The summed loss, and the mean loss's slopes with respect to the outputs and to their biases.
+    fn forward(&mut self, model: &Model, batch: &Batch) -> (f64, Slopes, [f32; OUTPUT_BUCKETS]) {
+        let groups = (&mut self.groups, model.slabs.par_chunks(SLABS), &model.rounded);
+        groups.into_par_iter().rev().with_max_len(1).for_each(|(group, slabs, weights)| {
+            group.outputs.clear();
+            group.outputs.resize(batch.size, 0.0);
+            let results = group.neurons.chunks_mut(CHUNK).zip(group.outputs.chunks_mut(CHUNK));
+            dispatch!(Level::new(), simd => for (chunk, (neurons, outputs)) in batch.chunks.iter().zip(results) {
+                forward(simd, (slabs, weights), chunk, neurons, outputs);
+            });
+        });
+
+        let (mut loss, mut by_bias) = (0.0, [0.0; OUTPUT_BUCKETS]);
+        let slopes = batch.examples().enumerate().map(|(index, example)| {
+            let parts = self.groups.iter().map(|group| group.outputs[index]);
+            let output = model.output_biases[example.bucket()] + parts.sum::<f32>();
+            let expected = sigmoid(model.sharpness * output);
+            let error = expected - example.target;
+            let steepness = model.sharpness * expected * (1.0 - expected);
+            let slope = 2.0 * error * steepness / batch.size as f32;
+            loss += f64::from(error * error);
+            by_bias[example.bucket()] += slope;
+            slope
+        });
+        let slopes = Slopes::new(slopes.collect());
+        (loss, slopes, by_bias)
+    }
+}
+
+/// For the slabs that share a sparse layer.
+struct Group {
+    /// One for each example of the batch, as are the outputs.
+    neurons: Table<Neurons>,
+    outputs: Vec<f32>,
+    gradient: Gradient,
+    slabs: Vec<SlabDescent>,
 }
 
 struct SlabDescent {
-    /// One for each example of the batch, as are the outputs.
-    activations: Vec<Activation>,
-    outputs: Vec<f32>,
-    gradient: Slab,
+    /// Of the slab's `rows`.
+    gradient: Vec<Tile>,
     moments: Vec<[Moments; LANES]>,
     relation_moments: Vec<[Moments; LANES]>,
     /// Those of what the king buckets learn together. Empty without king buckets.
@@ -92,36 +128,54 @@ struct SlabDescent {
 
 impl SlabDescent {
     fn new(slab: &Slab, shape: &Shape) -> Self {
-        let (gradient, at_rest) = (slab.zeroed_like(), [Moments::default(); LANES]);
+        let at_rest = [Moments::default(); LANES];
         let shared_rows = if shape.inputs.king_buckets() > 1 { PIECE_SQUARES } else { 0 };
         Self {
-            activations: Vec::new(),
-            outputs: Vec::new(),
-            moments: vec![at_rest; gradient.rows.len()],
-            relation_moments: vec![at_rest; gradient.relations.len()],
+            gradient: vec![Tile::zeroed(); slab.rows.len()],
+            moments: vec![at_rest; slab.rows.len()],
+            relation_moments: vec![at_rest; slab.relations.len()],
             shared_moments: vec![at_rest; shared_rows],
-            gradient,
         }
     }
 
-    fn forward(&mut self, slab: &Slab, batch: &[Example]) {
-        self.activations.resize(batch.len(), Activation::zeroed());
-        self.outputs.resize(batch.len(), 0.0);
-        let results = self.activations.iter_mut().zip(&mut self.outputs);
-        dispatch!(Level::new(), simd => for (example, (activation, output)) in batch.iter().zip(results) {
-            *output = slab.forward(simd, example, activation);
-        });
+    /// Moves the slab that has this `index` in its group, and rounds it anew.
+    #[inline(always)]
+    fn follow(
+        &mut self,
+        simd: impl Simd,
+        (gradient, index): (&mut Gradient, usize),
+        (slab, weights): (&mut Slab, &mut SparseLayer),
+        steps: Steps,
+    ) {
+        gradient.take_rows(simd, index, &mut self.gradient);
+        self.move_rows(slab, steps);
+        for (row, moved) in weights.men.iter_mut().zip(&slab.rows) {
+            row.0[index] = rounded(simd, moved);
+        }
+        for (input, (row, moments)) in
+            slab.relations.iter_mut().zip(&mut self.relation_moments).enumerate()
+        {
+            if let Some(mut slopes) = gradient.take_relation(simd, index, input) {
+                steps.busy.apply(&mut row.0, &mut slopes.0, moments);
+                weights.relations[input].0[index] = rounded(simd, row);
+            }
+        }
     }
 
+    /// Only rows that the batch has touched move.
     #[inline(always)]
-    fn move_weights(&mut self, slab: &mut Slab, steps: Steps) {
+    fn move_rows(&mut self, slab: &mut Slab, steps: Steps) {
         self.move_buckets_together(slab, steps.men);
-        let (gradient, inputs) = (&mut self.gradient, slab.inputs());
-        let (men, others) = slab.rows.split_at_mut(inputs);
-        move_rows(steps.men, men, &mut gradient.rows, &mut self.moments);
-        move_rows(steps.busy, others, &mut gradient.rows[inputs..], &mut self.moments[inputs..]);
-        let moments = &mut self.relation_moments;
-        move_rows(steps.busy, &mut slab.relations, &mut gradient.relations, moments);
+        let (inputs, rows) = (slab.inputs(), slab.rows.iter_mut().zip(&mut self.gradient));
+        for (index, ((row, gradient), moments)) in rows.zip(&mut self.moments).enumerate() {
+            if gradient.0.iter().fold(0, |bits, slope| bits | slope.to_bits()) != 0 {
+                let step = if index < inputs { steps.men } else { steps.busy };
+                step.apply(&mut row.0, &mut gradient.0, moments);
+            }
+        }
+        if let Some(share) = steps.smoothing {
+            slab.smooth(share);
+        }
     }
 
     /// A king bucket alone sees too few positions, so all of them also take the step of a part that
@@ -132,7 +186,7 @@ impl SlabDescent {
             let rows = (first..slab.inputs()).step_by(PIECE_SQUARES);
             let (mut gradient, mut change) = ([0.0; LANES], [0.0; LANES]);
             for row in rows.clone() {
-                let slopes = gradient.iter_mut().zip(&self.gradient.rows[row].0);
+                let slopes = gradient.iter_mut().zip(&self.gradient[row].0);
                 slopes.for_each(|(sum, slope)| *sum += slope);
             }
             step.apply(&mut change, &mut gradient, moments);
@@ -145,36 +199,100 @@ impl SlabDescent {
     }
 }
 
-/// Only rows that the batch touched move. The gradient is cleared for the next.
-#[inline(always)]
-fn move_rows(
-    step: Step,
-    rows: &mut [Tile],
-    gradient: &mut [Tile],
-    moments: &mut [[Moments; LANES]],
-) {
-    for ((weights, gradient), moments) in rows.iter_mut().zip(gradient).zip(moments) {
-        if gradient.0.iter().fold(0, |bits, slope| bits | slope.to_bits()) != 0 {
-            step.apply(&mut weights.0, &mut gradient.0, moments);
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::eval::nnue::Inputs;
+    use crate::{
+        app::training::trainer::sample::Sample,
+        chess::testing::random_positions,
+        eval::nnue::{HIDDEN_ONE, Inputs, Network, RELATIONS},
+    };
+
+    /// In double precision and with no rounding, from a copy of each slab's rows and relations.
+    fn plain_loss(model: &Model, weights: &[Vec<[f64; LANES]>], batch: &Batch) -> f64 {
+        let (biases, mut loss) = (model.shape.inputs.count(), 0.0);
+        for example in batch.examples() {
+            let mut output = f64::from(model.output_biases[example.bucket()]);
+            for (rows, side) in weights.iter().flat_map(|rows| [(rows, 0), (rows, 1)]) {
+                let relations = &rows[biases + 1 + Shape::OUTPUT_ROWS..];
+                let men = example.men.iter().map(|inputs| &rows[usize::from(inputs[side])]);
+                let related = example
+                    .relations
+                    .iter()
+                    .filter_map(|&input| relations.get(usize::from(input) ^ side));
+                let active = men.chain(related).chain([&rows[biases]]);
+                let sums = active.fold([0.0; LANES], |sums, row| {
+                    std::array::from_fn(|lane| sums[lane] + row[lane])
+                });
+                let products = sums.iter().zip(rows[biases + 1 + 2 * example.bucket() + side]);
+                output +=
+                    products.map(|(sum, weight)| sum.clamp(0.0, 1.0).powi(2) * weight).sum::<f64>();
+            }
+            loss += (1.0 / (1.0 + (-output).exp()) - f64::from(example.target)).powi(2);
+        }
+        loss / batch.size as f64
+    }
+
+    #[test]
+    fn the_gradient_matches_finite_differences() {
+        let (mut rng, network) = (fastrand::Rng::with_seed(7), Network::embedded());
+        let mut shape = *network.shape();
+        shape.inputs = Inputs::with_king_buckets(2);
+        let model = Model::from_network(&network).grown(shape, &mut rng).unwrap();
+        let positions = random_positions(7, 20 * CHUNK).into_iter().step_by(17);
+        let samples = Vec::from_iter(positions.map(|position| Sample::new(&position, rng.f32())));
+        let (mut batch, mut descent) = (Batch::default(), Descent::new(&model, samples.len()));
+        batch.refill(&samples, &shape);
+        assert_eq!(batch.chunks.len(), 2);
+        let (summed, slopes, _) = descent.forward(&model, &batch);
+
+        let copy = |slab: &Slab| {
+            slab.rows.iter().chain(&slab.relations).map(|row| row.0.map(f64::from)).collect()
+        };
+        let mut weights: Vec<Vec<_>> = model.slabs.iter().map(copy).collect();
+        let loss = plain_loss(&model, &weights, &batch);
+        assert!((summed / batch.size as f64 / loss - 1.0).abs() < 1e-4);
+
+        let (index, inputs) = (model.slabs.len() - 1, shape.inputs.count());
+        let (group, mut gradient) = (descent.groups.last_mut().unwrap(), Vec::new());
+        dispatch!(Level::new(), simd => {
+            group.gradient.find(simd, &model.slabs[index - 1..], &batch, (&group.neurons, &slopes));
+            group.gradient.take_rows(simd, 1, &mut gradient);
+            let relations = (0..RELATIONS).map(|input| group.gradient.take_relation(simd, 1, input));
+            gradient.extend(relations.map(|row| row.unwrap_or(Tile::zeroed())));
+        });
+        let relations = inputs + 1 + Shape::OUTPUT_ROWS;
+        for rows in
+            [0..inputs, inputs..inputs + 1, inputs + 1..relations, relations..relations + RELATIONS]
+        {
+            let mut all =
+                Vec::from_iter(rows.flat_map(|row| (0..LANES).map(move |lane| (row, lane))));
+            all.retain(|&(row, lane)| gradient[row].0[lane] != 0.0);
+            let (mut error, mut size) = (0.0, 0.0);
+            for (row, lane) in rng.choose_multiple(all, 12) {
+                let nudge = 1e-3 / f64::from(HIDDEN_ONE);
+                weights[index][row][lane] += nudge;
+                let slope = (plain_loss(&model, &weights, &batch) - loss) / nudge;
+                weights[index][row][lane] -= nudge;
+                error += (slope - f64::from(gradient[row].0[lane])).abs();
+                size += slope.abs();
+            }
+            // The slopes are rounded, which is slight beside the noise of any batch.
+            assert!(error < 0.05 * size, "{error} in {size}");
+        }
+    }
 
     #[test]
     fn what_one_king_bucket_sees_moves_them_all_and_itself_the_most() {
         let shape = Shape::new(Inputs::with_king_buckets(2), LANES).unwrap();
-        let mut slab = Slab::random(&shape, &mut fastrand::Rng::with_seed(1)).zeroed_like();
+        let mut slab = Slab::of(vec![Tile::zeroed(); shape.hidden_rows() + Shape::OUTPUT_ROWS]);
         let (mut descent, step) =
             (SlabDescent::new(&slab, &shape), Step::new(1, 0.01, 0.0, MAX_WEIGHT));
-        descent.gradient.rows[100].0[0] = -1.0;
-        descent.move_weights(&mut slab, Steps { men: step, busy: step });
+        descent.gradient[100].0[0] = -1.0;
+        let steps = Steps { men: step, busy: step, smoothing: None };
+        descent.move_rows(&mut slab, steps);
         let hundredths = |row: usize| (100.0 * slab.rows[row].0[0]).round();
         assert_eq!([100, 100 + PIECE_SQUARES, 101].map(hundredths), [2.0, 1.0, 0.0]);
-        assert_eq!(descent.gradient.rows[100].0, [0.0; LANES]);
+        assert_eq!(descent.gradient[100].0, [0.0; LANES]);
     }
 }

@@ -2,7 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::{Dataset, Model, Trainer, sample::Sample};
+use super::{
+    Dataset, Model, Trainer,
+    batch::{CHUNK, Chunk},
+    sample::Sample,
+};
 use crate::app::training::sigmoid;
 
 /// Estimates look at no more positions than this.
@@ -12,12 +16,10 @@ const CHECKED_SAMPLES: usize = 50_000;
 const SHARPNESS: std::ops::RangeInclusive<u16> = 1000..=1500;
 
 /// A model's outputs, each with its target.
-fn answers<'a>(model: &Model, samples: impl Iterator<Item = &'a Sample>) -> Vec<(f32, f32)> {
-    let answer = |sample: &Sample| {
-        let example = sample.unpack(&model.shape);
-        (model.output(&example), example.target)
-    };
-    Vec::from_iter(samples).into_par_iter().map(answer).collect()
+pub fn answers(model: &Model, samples: &[Sample]) -> Vec<(f32, f32)> {
+    let chunks = samples.par_chunks(CHUNK).map(|samples| Chunk::of(samples, &model.shape));
+    let outputs = Vec::from_par_iter(chunks.flat_map_iter(|chunk| model.outputs(&chunk)));
+    outputs.into_iter().zip(samples.iter().map(Sample::target)).collect()
 }
 
 /// The mean squared error.
@@ -29,20 +31,20 @@ fn loss(answers: &[(f32, f32)], sharpness: f32) -> Option<f64> {
 
 impl Dataset {
     /// Some training positions from all over the games.
-    pub(super) fn spread(&self) -> impl Iterator<Item = &Sample> {
-        self.training.iter().step_by(1 + self.training.len() / CHECKED_SAMPLES)
+    pub(super) fn spread(&self) -> Vec<Sample> {
+        self.training.iter().step_by(1 + self.training.len() / CHECKED_SAMPLES).copied().collect()
     }
 }
 
 impl Trainer {
     /// `None` if no position is held out.
     pub fn held_out_loss(&self) -> Option<f64> {
-        loss(&answers(&self.model, self.data.held_out.iter()), self.model.sharpness)
+        loss(&answers(&self.model, &self.data.held_out), self.model.sharpness)
     }
 
     /// An estimate.
     pub fn training_loss(&self) -> Option<f64> {
-        loss(&answers(&self.model, self.data.spread()), self.model.sharpness)
+        loss(&answers(&self.model, &self.data.spread()), self.model.sharpness)
     }
 }
 
@@ -51,7 +53,7 @@ impl Model {
     /// them round after round, and outgrow its win model and the search's margins. This lets the
     /// sharpness take that up.
     pub(super) fn keep_scale(&mut self, data: &Dataset) {
-        let answers = answers(self, data.spread());
+        let answers = answers(self, &data.spread());
         let tried = SHARPNESS.step_by(5).map(|thousandths| f32::from(thousandths) / 1000.0);
         let losses = tried.filter_map(|sharpness| Some((loss(&answers, sharpness)?, sharpness)));
         self.sharpness = losses.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(1.0, |best| best.1);
@@ -73,12 +75,12 @@ mod tests {
         let growth = |keeps_scale: bool| {
             let mut data = Dataset::default();
             for position in random_positions(31, 3000).iter().filter(|p| p.turn().is_white()) {
-                let output = teacher.output(&Sample::new(position, 0.5).unpack(&teacher.shape));
+                let output = answers(&teacher, &[Sample::new(position, 0.5)])[0].0;
                 data.training.push(Sample::new(position, sigmoid(1.3 * output)));
             }
             let samples = data.training.clone();
             let size = |model: &Model| -> f32 {
-                answers(model, samples.iter()).iter().map(|answer| answer.0.abs()).sum()
+                answers(model, &samples).iter().map(|answer| answer.0.abs()).sum()
             };
             let model = Model::from_network(&Network::embedded());
             let recipe = Recipe {

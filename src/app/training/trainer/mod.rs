@@ -1,11 +1,14 @@
 //! Trains a network on scored games, on the CPU.
 
+mod batch;
 mod descent;
 mod loss;
 mod model;
+mod passes;
 mod recipe;
 mod sample;
 mod slab;
+mod sparse;
 
 pub use model::Model;
 pub use recipe::{Recipe, Targets};
@@ -16,18 +19,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use rayon::prelude::*;
 use shakmaty::Color;
 
-use super::adam::Step;
 use crate::eval::nnue::{Accumulators, Experience, Network, SCORE_ONE};
+use batch::Batch;
 use descent::{Descent, Steps};
-use model::MAX_WEIGHT;
 use recipe::Schedule;
-use sample::Sample;
 
-/// Smoothing is gentle enough to be done once in this many steps.
-const SMOOTHING_INTERVAL: u64 = 8;
 /// A held-out loss that grows by more than this factor is not just noise.
 const TOLERATED_LOSS_GROWTH: f64 = 1.005;
 
@@ -71,7 +69,7 @@ impl Trainer {
             model.keep_scale(&data);
         }
         let schedule = Schedule::new(data.training.len(), recipe.epochs);
-        let descent = Descent::new(&model);
+        let descent = Descent::new(&model, schedule.batch);
         Self { data, recipe, schedule, model, experience, descent, steps: 0, rng }
     }
 
@@ -102,41 +100,37 @@ impl Trainer {
 
     /// Returns the mean training loss.
     fn run_epoch(&mut self, epoch: u32, advance: impl Fn(u64)) -> f64 {
-        let mut samples = std::mem::take(&mut self.data.training);
-        self.rng.shuffle(&mut samples);
-        let (mut loss, first_step) = (0.0, u64::from(epoch) * self.schedule.steps_per_epoch);
-        for (step, batch) in (first_step..).zip(samples.chunks_mut(self.schedule.batch)) {
-            let rate = self.recipe.learning_rate * self.schedule.rate_share(step, self.steps);
-            loss += self.descend(batch, rate);
-            advance(batch.len() as u64);
+        let Self { data, recipe, schedule, model, descent, steps, rng, .. } = self;
+        let (shape, mut left) = (model.shape, &mut data.training[..]);
+        // A Fisher-Yates shuffle, a batch at a time.
+        let mut draw = |batch: &mut Batch| {
+            let size = schedule.batch.min(left.len());
+            (0..size).for_each(|index| left.swap(index, rng.usize(index..left.len())));
+            batch.refill(left.split_off_mut(..size).expect("so many are left"), &shape);
+        };
+        let (mut batch, mut next, mut loss) = (Batch::default(), Batch::default(), 0.0);
+        draw(&mut batch);
+        let first_step = u64::from(epoch) * schedule.steps_per_epoch;
+        for step in first_step..first_step + schedule.steps_per_epoch {
+            let rate = recipe.learning_rate * schedule.rate_share(step, *steps);
+            *steps += 1;
+            let descend = || descent.step(model, &batch, Steps::new(recipe, *steps, rate));
+            loss += rayon::join(descend, || draw(&mut next)).0;
+            advance(batch.size as u64);
+            std::mem::swap(&mut batch, &mut next);
         }
-        self.data.training = samples;
-        loss / self.data.training.len() as f64
-    }
-
-    /// Returns the batch's summed loss.
-    fn descend(&mut self, batch: &mut [Sample], rate: f32) -> f64 {
-        let shape = &self.model.shape;
-        // The order within a batch is free, and this one suits the cache and the branch predictor.
-        batch.sort_by_cached_key(|sample| sample.likeness(&shape.inputs));
-        let batch: Vec<_> = batch.par_iter().map(|sample| sample.unpack(shape)).collect();
-        self.steps += 1;
-        let men = Step::new(self.steps, rate, self.recipe.weight_decay, MAX_WEIGHT);
-        let steps = Steps { men, busy: men.times(self.recipe.busy_factor()) };
-        let smoothing = (self.steps.is_multiple_of(SMOOTHING_INTERVAL))
-            .then_some(SMOOTHING_INTERVAL as f32 * rate * self.recipe.smoothing);
-        self.descent.step(&mut self.model, &batch, steps, smoothing)
+        loss / data.training.len() as f64
     }
 
     /// The mean and the greatest difference between the engine's scores with the rounded network
-    /// and the floating-point model's.
+    /// and the model's.
     pub fn quantisation_error(&self) -> (f32, f32) {
         let mut engine = Accumulators::new(Arc::new(self.network()), 1);
-        let errors: Vec<f32> = (self.data.spread())
-            .map(|sample| {
-                let board = sample.board();
+        let samples = self.data.spread();
+        let errors: Vec<f32> = (samples.iter().zip(loss::answers(&self.model, &samples)))
+            .map(|(sample, (exact, _))| {
+                let board = sample.board(drop);
                 engine.set_root(&board);
-                let exact = self.model.output(&sample.unpack(&self.model.shape));
                 (engine.evaluate(0, &board, Color::White) as f32 - exact * SCORE_ONE).abs()
             })
             .collect();

@@ -4,8 +4,10 @@ use bytemuck::Zeroable;
 use fearless_simd::{Level, dispatch};
 
 use super::{
-    sample::Example,
-    slab::{Activation, Slab, Tile},
+    batch::{CHUNK, Chunk},
+    passes::{Neurons, forward, rounded},
+    slab::{Slab, Tile},
+    sparse::{SLABS, SparseLayer},
 };
 use crate::eval::nnue::{
     Experience, HIDDEN_ONE, LANES, MAX_HIDDEN_WEIGHT, MAX_OUTPUT_WEIGHT, Network, OUTPUT_BUCKETS,
@@ -19,6 +21,8 @@ pub const MAX_WEIGHT: f32 = (MAX_HIDDEN_WEIGHT as f32 / HIDDEN_ONE as f32)
 pub struct Model {
     pub(super) shape: Shape,
     pub(super) slabs: Vec<Slab>,
+    /// The slabs' first layer, as the forward pass reads it.
+    pub(super) rounded: Vec<SparseLayer>,
     pub(super) output_biases: [f32; OUTPUT_BUCKETS],
     /// What the output is multiplied by before it is compared with a target. It stays in the trainer.
     pub(super) sharpness: f32,
@@ -30,7 +34,22 @@ impl Model {
         for slab in &mut slabs[shape.plain_blocks()..] {
             slab.relations.resize(RELATIONS, Tile::zeroed());
         }
-        Self { shape, slabs, output_biases, sharpness: 1.0 }
+        let rounded = slabs.chunks(SLABS).map(|slabs| {
+            let mut layer =
+                SparseLayer::zeroed(shape.hidden_rows(), slabs[slabs.len() - 1].relations.len());
+            for (index, slab) in slabs.iter().enumerate() {
+                let rows = layer
+                    .men
+                    .iter_mut()
+                    .zip(&slab.rows)
+                    .chain(layer.relations.iter_mut().zip(&slab.relations));
+                dispatch!(Level::new(), simd => for (row, weights) in rows {
+                    row.0[index] = rounded(simd, weights);
+                });
+            }
+            layer
+        });
+        Self { shape, rounded: rounded.collect(), slabs, output_biases, sharpness: 1.0 }
     }
 
     pub fn random(shape: Shape, rng: &mut fastrand::Rng) -> Self {
@@ -47,10 +66,7 @@ impl Model {
         };
         let tiles =
             [unrounded(weights.hidden, HIDDEN_ONE), unrounded(weights.output, OUTPUT_ONE)].concat();
-        let slab = |slab| Slab {
-            rows: tiles.iter().copied().skip(slab).step_by(count).collect(),
-            relations: Vec::new(),
-        };
+        let slab = |slab| Slab::of(tiles.iter().copied().skip(slab).step_by(count).collect());
         let mut slabs = Vec::from_iter((0..count).map(slab));
         let related = &mut slabs[shape.plain_blocks()..];
         for (slab, weights) in related.iter_mut().zip(weights.relations.chunks(RELATIONS * LANES)) {
@@ -99,13 +115,15 @@ impl Model {
         Some(Self::new(shape, slabs, self.output_biases))
     }
 
-    /// 1.0 is a score of [`crate::eval::nnue::SCORE_ONE`].
-    pub(super) fn output(&self, example: &Example) -> f32 {
-        let (mut sum, unused) = (self.output_biases[example.bucket()], &mut Activation::zeroed());
-        dispatch!(Level::new(), simd => for slab in &self.slabs {
-            sum += slab.forward(simd, example, unused);
+    /// One for each example, where 1.0 is a score of [`crate::eval::nnue::SCORE_ONE`].
+    pub(super) fn outputs(&self, chunk: &Chunk) -> Vec<f32> {
+        let mut outputs =
+            Vec::from_iter(chunk.examples().map(|example| self.output_biases[example.bucket()]));
+        let unused = &mut vec![Neurons::zeroed(); CHUNK];
+        dispatch!(Level::new(), simd => for group in self.slabs.chunks(SLABS).zip(&self.rounded) {
+            forward(simd, group, chunk, unused, &mut outputs);
         });
-        sum
+        outputs
     }
 }
 
@@ -153,13 +171,14 @@ mod tests {
     fn added_neurons_start_with_a_say_of_their_own() {
         let rng = &mut fastrand::Rng::with_seed(9);
         let grown = Model::random(shape(1, 64, 32), rng).grown(shape(1, 192, 96), rng).unwrap();
-        let example = Sample::new(&position(KIWIPETE), 0.5).unpack(&grown.shape);
+        let chunk = Chunk::of(&[Sample::new(&position(KIWIPETE), 0.5)], &grown.shape);
         let mut parts = vec![0.0];
-        dispatch!(Level::new(), simd => for slab in &grown.slabs {
-            let part = slab.forward(simd, &example, &mut Activation::zeroed());
+        for slab in &grown.slabs {
+            let alone = shape(1, LANES, slab.relations.len().min(LANES));
+            let part = Model::new(alone, vec![slab.clone()], [0.0; _]).outputs(&chunk)[0];
             assert!(!parts.contains(&part), "{part} after {parts:?}");
             parts.push(part);
-        });
+        }
     }
 
     #[test]

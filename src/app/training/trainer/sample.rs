@@ -1,16 +1,12 @@
 //! Training positions, packed small and seen from the side to move.
 
-use arrayvec::ArrayVec;
-use fearless_simd::{Level, dispatch};
-use shakmaty::{Bitboard, Board, Color, Piece, Role, Square};
+use shakmaty::{Bitboard, Board, ByColor, ByRole, Color, Piece, Role, Square};
 
 use super::Targets;
 use crate::{
     app::training::games::ScoredGame,
     chess::{Placed, Position},
-    eval::nnue::{
-        Inputs, MAX_ACTIVE, MAX_ACTIVE_RELATIONS, Shape, View, find_relations, output_bucket,
-    },
+    eval::nnue::{Inputs, View},
 };
 
 /// One game in this many is held out. Whole games are, since a game's positions resemble each other.
@@ -31,22 +27,6 @@ pub struct Sample {
 // 200 million fit in 6 GiB.
 const _: () = assert!(size_of::<Sample>() <= 28);
 
-/// A sample as a network takes it.
-pub struct Example {
-    /// The inputs of the side to move, and of the other.
-    pub active: [ArrayVec<u16, MAX_ACTIVE>; 2],
-    pub relations: ArrayVec<u16, MAX_ACTIVE_RELATIONS>,
-    /// The expected result, from 0 to 1, that the network should give.
-    pub target: f32,
-}
-
-impl Example {
-    #[inline(always)]
-    pub fn bucket(&self) -> usize {
-        output_bucket(self.active[0].len())
-    }
-}
-
 impl Sample {
     pub fn new(position: &Position, for_white: f32) -> Self {
         let (turn, board) = (position.turn(), position.board().clone());
@@ -63,43 +43,45 @@ impl Sample {
     #[inline(always)]
     fn placed(&self) -> impl Iterator<Item = Placed> {
         use Role::*;
+        static ROLES: [Role; 8] = [Pawn, Pawn, Knight, Bishop, Rook, Queen, King, King];
         let mut pieces = self.pieces;
         Bitboard(self.occupied).into_iter().map(move |square| {
-            let role = [Pawn, Pawn, Knight, Bishop, Rook, Queen, King, King][pieces as usize & 7];
-            let piece = role.of(Color::from_white(pieces & 8 != 0));
+            let piece = ROLES[pieces as usize & 7].of(Color::from_white(pieces & 8 != 0));
             pieces >>= 4;
             Placed { piece, square }
         })
     }
 
-    pub fn unpack(&self, shape: &Shape) -> Example {
-        let target = f32::from(self.target) / f32::from(u16::MAX);
-        let (views, mut example) = (
-            self.views(&shape.inputs),
-            Example { active: Default::default(), relations: ArrayVec::new(), target },
-        );
-        for placed in self.placed() {
-            example.active[0].push(views[0].input(placed) as u16);
-            example.active[1].push(views[1].input(placed) as u16);
-        }
-        if shape.related() > 0 {
-            let (board, found) = (self.board(), |input| example.relations.push(input as u16));
-            dispatch!(Level::new(), _simd => find_relations(&board, Color::White, found));
-        }
-        example
+    /// The expected result, from 0 to 1.
+    pub fn target(&self) -> f32 {
+        f32::from(self.target) / f32::from(u16::MAX)
     }
 
-    fn views(&self, inputs: &Inputs) -> [View; 2] {
+    #[inline(always)]
+    pub fn views(&self, inputs: &Inputs) -> [View; 2] {
         [inputs.view(Color::White, self.kings[0]), inputs.view(Color::Black, self.kings[1])]
     }
 
     /// Samples that are alike in this use the same rows, and loop as often.
-    pub fn likeness(&self, inputs: &Inputs) -> impl Ord + Copy + use<> {
-        (self.views(inputs).map(View::bucket), self.occupied.count_ones() as u8)
+    pub fn likeness(&self, inputs: &Inputs) -> u16 {
+        let [ours, theirs] = self.views(inputs).map(|view| u16::from(view.bucket()));
+        // Each of the three is below 32.
+        ours << 10 | theirs << 5 | (self.occupied.count_ones() as u16 - 1)
     }
 
-    pub fn board(&self) -> Board {
-        self.placed().map(|Placed { piece, square }| (square, piece)).collect()
+    /// It shows each man to `visit` on the way.
+    #[inline(always)]
+    pub fn board(&self, mut visit: impl FnMut(Placed)) -> Board {
+        let (mut by_role, mut by_color) =
+            (ByRole::<Bitboard>::default(), ByColor::<Bitboard>::default());
+        for man in self.placed() {
+            by_role[man.piece.role].add(man.square);
+            by_color.white |=
+                Bitboard(u64::from(man.piece.color.is_white()) << man.square.to_u32());
+            visit(man);
+        }
+        by_color.black = Bitboard(self.occupied) ^ by_color.white;
+        Board::try_from_bitboards(by_role, by_color).expect("one man on a square")
     }
 }
 

@@ -1,44 +1,57 @@
 //! What every kind of relation is found from: each side's attacks, and sets of squares as counts.
 
+use fearless_simd::{prelude::*, u64x8};
 use shakmaty::{Bitboard, Board, ByRole, Color, Role, Square, attacks};
 
 use super::tables::Table;
 use crate::chess::advance;
 
 /// The other files give it a function for each kind of relation, which looks at the men of `us`.
-pub struct Finder<'a, F> {
+pub struct Finder<'a, S: Simd, F> {
+    pub simd: S,
     pub board: &'a Board,
-    pub turn: Color,
-    pub found: F,
+    /// The men from pawn to king.
+    roles: Sets<S>,
+    found: F,
 }
 
-impl<F: FnMut(usize)> Finder<'_, F> {
+impl<'a, S: Simd, F: FnMut(usize)> Finder<'a, S, F> {
+    #[inline(always)]
+    pub fn new(simd: S, board: &'a Board, found: F) -> Self {
+        let men = |index| Role::ALL.get(index).map_or(Bitboard::EMPTY, |&role| board.by_role(role));
+        Self { simd, board, roles: Sets::new(simd, std::array::from_fn(men)), found }
+    }
+
     #[inline(always)]
     pub fn add<const AXES: usize>(&mut self, us: &Side, table: Table<AXES>, counts: [usize; AXES]) {
-        (self.found)(2 * table.at(counts) + usize::from(us.color != self.turn));
+        (self.found)(2 * table.at(counts) + usize::from(us.color.is_black()));
     }
 
     /// From 0 for a pawn. Unlike [`Board::role_at`] it has no branch to mispredict.
     #[inline(always)]
     pub fn role_at(&self, square: Square) -> usize {
-        let (board, has) = (self.board, |set| has(set, square));
-        bits([
-            has(board.knights() | board.rooks() | board.kings()),
-            has(board.bishops() | board.rooks()),
-            has(board.queens() | board.kings()),
-        ])
+        self.roles_on(square.into()).trailing_zeros() as usize
     }
 
     #[inline(always)]
     pub fn roles_on(&self, squares: Bitboard) -> usize {
-        let (board, any) = (self.board, |men| any(squares & men));
-        bits([
-            any(board.pawns()),
-            any(board.knights()),
-            any(board.bishops()),
-            any(board.rooks()),
-            any(board.queens()),
-        ])
+        self.roles.meeting(squares)
+    }
+}
+
+/// Eight sets of squares, which SIMD tests all at once.
+pub struct Sets<S: Simd>(u64x8<S>);
+
+impl<S: Simd> Sets<S> {
+    #[inline(always)]
+    pub fn new(simd: S, sets: [Bitboard; 8]) -> Self {
+        Self(u64x8::load_array(simd, sets.map(|set| set.0)))
+    }
+
+    /// Those that hold any of `squares`, with the first in the lowest bit.
+    #[inline(always)]
+    pub fn meeting(&self, squares: Bitboard) -> usize {
+        (self.0 & squares.0).simd_ne(0).to_bitmask() as usize
     }
 }
 

@@ -8,21 +8,20 @@ mod structure;
 mod tables;
 mod tactics;
 
+use fearless_simd::Simd;
 use shakmaty::{Board, Color, Role};
 
-use finder::Finder;
-use finder::Side;
+use finder::{Finder, Side};
 
 pub use tables::RELATIONS;
 
 /// More than sixteen men a side can have.
 pub const MAX_ACTIVE_RELATIONS: usize = 256;
 
-/// Tells `found` the active inputs, as the side to move sees them. For the other side, the lowest
-/// bit of each is inverted.
+/// Tells `found` the active inputs, as White sees them. For Black, the lowest bit of each is inverted.
 #[inline(always)]
-pub fn find_relations(board: &Board, turn: Color, found: impl FnMut(usize)) {
-    let mut finder = Finder { board, turn, found };
+pub fn find_relations(simd: impl Simd, board: &Board, found: impl FnMut(usize)) {
+    let mut finder = Finder::new(simd, board, found);
     let sides = &mut [Side::new(board, Color::White), Side::new(board, Color::Black)];
     // The cheapest first, since a piece's mobility depends on their attacks.
     finder.pieces(Role::Knight, sides);
@@ -33,7 +32,7 @@ pub fn find_relations(board: &Board, turn: Color, found: impl FnMut(usize)) {
     finder.all_else(&sides[1], &sides[0]);
 }
 
-impl<F: FnMut(usize)> Finder<'_, F> {
+impl<S: Simd, F: FnMut(usize)> Finder<'_, S, F> {
     #[inline(always)]
     fn pieces(&mut self, role: Role, [white, black]: &mut [Side; 2]) {
         self.mobility(role, white, black);

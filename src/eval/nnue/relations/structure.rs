@@ -1,5 +1,6 @@
 //! What changes slowly: the pawns, and the material.
 
+use fearless_simd::Simd;
 use shakmaty::Bitboard;
 
 use super::{finder::Side, finder::*, tables::*};
@@ -7,7 +8,7 @@ use crate::chess::{ahead, beside, passed, pawn_pushes, whole_files};
 
 const QUEEN_SIDE: Bitboard = Bitboard(0x0f0f_0f0f_0f0f_0f0f);
 
-impl<F: FnMut(usize)> Finder<'_, F> {
+impl<S: Simd, F: FnMut(usize)> Finder<'_, S, F> {
     #[inline(always)]
     pub fn passed_pawns(&mut self, us: &Side, them: &Side) {
         let (held, accompanied) = (them.once | them.men, us.attacks.pawn | beside(us.pawns));

@@ -1,5 +1,6 @@
 //! What the men attack and could attack next, and the danger to a king.
 
+use fearless_simd::Simd;
 use shakmaty::{Bitboard, Role, Square, attacks};
 
 use super::{
@@ -8,7 +9,7 @@ use super::{
 };
 use crate::chess::{pawn_attacks, pawn_pushes};
 
-impl<F: FnMut(usize)> Finder<'_, F> {
+impl<S: Simd, F: FnMut(usize)> Finder<'_, S, F> {
     /// Also adds these pieces' attacks to `us`.
     #[inline(always)]
     pub fn mobility(&mut self, role: Role, us: &mut Side, them: &Side) {
@@ -23,20 +24,17 @@ impl<F: FnMut(usize)> Finder<'_, F> {
 
     #[inline(always)]
     pub fn threats(&mut self, us: &Side, them: &Side) {
-        let by = &them.attacks;
+        let (by, by_pawn) = (&them.attacks, us.attacks.pawn);
+        // The defence counts from 0 to 3, and these are its two bits.
+        let [odd, strong] = [us.once & !us.twice | by_pawn, us.twice | by_pawn];
+        let facts =
+            [odd, strong, them.twice, by.pawn, them.by_minors(), by.rook, by.queen, by.king];
+        let facts = Sets::new(self.simd, facts);
         for square in us.men.without(us.king) & them.once {
-            let has = |set| has(set, square);
-            let attackers = bits([
-                has(by.pawn),
-                has(them.by_minors()),
-                has(by.rook),
-                has(by.queen),
-                has(by.king),
-            ]);
-            let defence = (has(us.once) + has(us.twice)).max(3 * has(us.attacks.pawn));
             let (role, [rank, from_edge]) = (self.role_at(square), us.place_of(square));
-            self.add(us, THREAT, [role, attackers, has(them.twice), defence]);
-            self.add(us, THREAT_SQUARE, [role, has(us.once), rank, from_edge]);
+            let facts = facts.meeting(square.into());
+            self.add(us, THREAT, [role, facts >> 3, facts >> 2 & 1, facts & 3]);
+            self.add(us, THREAT_SQUARE, [role, has(us.once, square), rank, from_edge]);
         }
     }
 
@@ -103,9 +101,7 @@ impl<F: FnMut(usize)> Finder<'_, F> {
             }
         }
     }
-}
 
-impl<F: FnMut(usize)> Finder<'_, F> {
     #[inline(always)]
     pub fn checks_and_king_ring(&mut self, us: &Side, them: &Side) {
         let (ring, occupied) = (us.attacks.king, self.board.occupied());

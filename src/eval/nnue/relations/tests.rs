@@ -1,3 +1,4 @@
+use fearless_simd::{Level, dispatch};
 use shakmaty::Board;
 
 use super::{tables::*, *};
@@ -5,7 +6,8 @@ use crate::chess::testing::{position, random_positions};
 
 fn sorted(board: &Board, turn: Color) -> Vec<usize> {
     let mut inputs = Vec::new();
-    find_relations(board, turn, |input| inputs.push(input));
+    let push = |input| inputs.push(input ^ usize::from(turn.is_black()));
+    dispatch!(Level::new(), simd => find_relations(simd, board, push));
     inputs.sort_unstable();
     inputs
 }
@@ -16,9 +18,6 @@ fn they_are_the_same_for_either_colour_and_either_wing() {
         let (mut board, turn) = (position.board().clone(), position.turn());
         let inputs = sorted(&board, turn);
         assert!(inputs.iter().all(|&input| input < RELATIONS));
-        let mut waiting = Vec::from_iter(inputs.iter().map(|input| input ^ 1));
-        waiting.sort_unstable();
-        assert_eq!(sorted(&board, !turn), waiting, "{}", position.fen());
         assert_eq!(sorted(&board.clone().into_mirrored(), !turn), inputs, "{}", position.fen());
         board.flip_horizontal();
         assert_eq!(sorted(&board, turn), inputs, "{}", position.fen());
