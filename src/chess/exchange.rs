@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, Color, Role, Square, attacks};
 
-use super::{Move, Position};
+use super::{Move, Position, snipers};
 
 /// Round material values, for exchanges and move ordering only. A king is never taken.
 #[inline]
@@ -86,10 +86,8 @@ impl Position {
     #[inline(always)]
     fn pin_lines(&self, side: Color, occupied: Bitboard, target: Square) -> Bitboard {
         let (board, king) = (self.board(), self.king(side));
-        let sliders = attacks::bishop_attacks(king, Bitboard::EMPTY) & board.bishops_and_queens()
-            | attacks::rook_attacks(king, Bitboard::EMPTY) & board.rooks_and_queens();
         let mut lines = Bitboard::EMPTY;
-        for slider in sliders & board.by_color(!side) & occupied.without(target) {
+        for slider in snipers(board, king) & board.by_color(!side) & occupied.without(target) {
             let line = attacks::between(king, slider);
             if !(line & occupied.with(target)).more_than_one() {
                 lines |= line;

@@ -28,3 +28,4 @@ pub use moves::Move;
 pub use notation::IllegalMove;
 pub use position::{Changes, FIFTY_MOVE_PLIES, Placed, Position};
 pub use spans::{ahead, beside, passed, whole_files};
+pub use tactics::snipers;

@@ -1,8 +1,15 @@
 //! What can be told without making a move: checks, men in danger, and that stalemate is near.
 
-use shakmaty::{Bitboard, ByRole, Role, Square, attacks};
+use shakmaty::{Bitboard, Board, ByRole, Role, Square, attacks};
 
 use super::{Move, Position, pawn_attacks, pawn_pushes};
+
+/// Both sides' sliders that would attack `target` if no man stood between.
+#[inline(always)]
+pub fn snipers(board: &Board, target: Square) -> Bitboard {
+    attacks::bishop_attacks(target, Bitboard::EMPTY) & board.bishops_and_queens()
+        | attacks::rook_attacks(target, Bitboard::EMPTY) & board.rooks_and_queens()
+}
 
 impl Position {
     /// For each of our roles, the squares where a cheaper man could take it, defended or not.
@@ -83,9 +90,7 @@ impl Position {
     pub fn checks(&self) -> Checks<'_> {
         let layout = self.layout();
         let king = layout.king(layout.them);
-        let sliders = attacks::bishop_attacks(king, Bitboard::EMPTY) & layout.diagonal
-            | attacks::rook_attacks(king, Bitboard::EMPTY) & layout.straight;
-        let blockers = (sliders & layout.us)
+        let blockers = (snipers(self.board(), king) & layout.us)
             .into_iter()
             .map(|slider| attacks::between(king, slider) & layout.occupied());
         Checks {

@@ -176,6 +176,10 @@ impl<M: Mode> Worker<'_, M> {
         entry: Option<TtEntry>,
     ) -> Node<'p> {
         let ply = query.ply;
+        let tt_move = entry.and_then(|entry| entry.best_move);
+        if let Some(mv) = tt_move {
+            self.task.tt.prefetch(position.likely_key_after(mv));
+        }
         let evaluation = self.evaluate(position, ply, entry);
         let corrected = evaluation.map(|eval| eval.corrected);
         let tt_pv = N::IS_PV || entry.is_some_and(|entry| entry.tt_pv);
@@ -202,12 +206,11 @@ impl<M: Mode> Worker<'_, M> {
         query.depth = query.depth.min(MAX_DEPTH);
 
         let last_turn = self.stack.last_own_evaluation(ply);
-        let tt_move = if N::IS_ROOT { self.root_hint } else { None };
         Node {
             position,
             query,
             entry,
-            tt_move: tt_move.or(entry.and_then(|entry| entry.best_move)),
+            tt_move: self.root_hint.filter(|_| N::IS_ROOT).or(tt_move),
             tt_pv,
             evaluation,
             improving: corrected.is_some_and(|now| last_turn.is_none_or(|then| now > then)),

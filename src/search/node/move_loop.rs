@@ -45,7 +45,8 @@ impl<M: Mode> Worker<'_, M> {
         let mut window = node.query.window;
         let context = self.stack.move_context(position, ply);
         self.stack[ply].threats = context.threats;
-        let mut picker = MovePicker::all(position, node.tt_move, self.stack[ply].killer);
+        let mut picker =
+            MovePicker::all(position, self.task.tt, node.tt_move, self.stack[ply].killer);
         let mut best = Best { score: -INFINITY, mv: None, ending: Rule::AllMoves };
         let mut failures = Failures::default();
         let mut number = 0;

@@ -107,7 +107,7 @@ impl<M: Mode> Worker<'_, M> {
         }
         let raised = Window::reaching(target);
         let reduced = (depth - probable_cut_reduction()).max(1);
-        let mut picker = MovePicker::all(position, node.tt_move, None);
+        let mut picker = MovePicker::all(position, self.task.tt, node.tt_move, None);
         picker.restrict_to_exchanges(target - eval.corrected);
         let context = self.stack.move_context(position, ply);
         while let Some(mv) = picker.next(self.history, &context) {

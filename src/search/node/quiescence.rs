@@ -116,7 +116,7 @@ impl<M: Mode> Worker<'_, M> {
         let mut best_move = None;
         window.alpha = window.alpha.max(best_score);
         let context = self.stack.move_context(position, ply);
-        let mut picker = MovePicker::all(position, tt_move, None);
+        let mut picker = MovePicker::all(position, self.task.tt, tt_move, None);
         let optimistic = eval.map(|eval| eval.corrected + quiescence_futility());
         if let Some(optimistic) = optimistic {
             let (floor, rule) = exchange_floor::<M>(optimistic, window.alpha);

@@ -10,7 +10,7 @@ pub use history_updates::Failures;
 
 use fearless_simd::{Level, dispatch};
 
-use super::params::*;
+use super::{TranspositionTable, params::*};
 use crate::chess::{Generator, Move, MoveList, Position};
 use sorting::{Keys, Scorer, append_sorted};
 
@@ -27,6 +27,7 @@ pub enum Stage {
 
 pub struct MovePicker<'a> {
     position: &'a Position,
+    tt: &'a TranspositionTable,
     stage: Stage,
     tt_move: Option<Move>,
     killer: Option<Move>,
@@ -43,9 +44,15 @@ pub struct MovePicker<'a> {
 impl<'a> MovePicker<'a> {
     /// Every legal move.
     #[inline(always)]
-    pub fn all(position: &'a Position, tt_move: Option<Move>, killer: Option<Move>) -> Self {
+    pub fn all(
+        position: &'a Position,
+        tt: &'a TranspositionTable,
+        tt_move: Option<Move>,
+        killer: Option<Move>,
+    ) -> Self {
         Self {
             position,
+            tt,
             stage: Stage::TtMove,
             tt_move,
             killer,
@@ -95,6 +102,7 @@ impl<'a> MovePicker<'a> {
                     }
                 }
                 Stage::GenerateNoisy => {
+                    self.prefetch(self.killer);
                     self.generate_noisy(history, context);
                     self.stage = Stage::GoodNoisy;
                 }
@@ -120,12 +128,16 @@ impl<'a> MovePicker<'a> {
                 }
                 Stage::GenerateQuiet => {
                     self.generate_quiet(history, context);
+                    self.prefetch(self.peek());
                     self.stage = Stage::Quiet;
                 }
                 Stage::Quiet => match self.take() {
                     None => self.begin_bad_noisy(),
                     mv if mv == self.tt_move || mv == self.killer => {}
-                    mv => return mv,
+                    mv => {
+                        self.prefetch(self.peek());
+                        return mv;
+                    }
                 },
                 Stage::BadNoisy => return self.take(),
             }
@@ -138,6 +150,7 @@ impl<'a> MovePicker<'a> {
         dispatch!(Level::new(), simd => {
             let keys = &mut Keys::new();
             Generator::new(position).noisy(&mut Scorer::new(keys, #[inline(always)] |mv| {
+                self.prefetch(Some(mv));
                 ordering_victim_weight() * position.gain(mv) + history.noisy(position, context, mv)
             }));
             append_sorted(simd, keys, &mut self.moves);
@@ -189,9 +202,22 @@ impl<'a> MovePicker<'a> {
             && self.position.exchange_reaches(mv, self.exchange_floor.unwrap_or_else(by_history))
     }
 
+    /// Fetching a TT entry takes longer than making a move, so it starts once the move is known.
+    #[inline(always)]
+    fn prefetch(&self, mv: Option<Move>) {
+        if let Some(mv) = mv {
+            self.tt.prefetch(self.position.likely_key_after(mv));
+        }
+    }
+
+    #[inline(always)]
+    fn peek(&self) -> Option<Move> {
+        self.moves.get(self.cursor).copied()
+    }
+
     #[inline(always)]
     fn take(&mut self) -> Option<Move> {
-        let mv = *self.moves.get(self.cursor)?;
+        let mv = self.peek()?;
         self.cursor += 1;
         Some(mv)
     }
@@ -203,7 +229,8 @@ mod tests {
     use crate::chess::testing::{position, random_positions};
 
     fn picked(position: &Position, tt_move: Option<Move>, killer: Option<Move>) -> Vec<Move> {
-        let mut picker = MovePicker::all(position, tt_move, killer);
+        let tt = TranspositionTable::new(0).unwrap();
+        let mut picker = MovePicker::all(position, &tt, tt_move, killer);
         let history: Box<History> = bytemuck::zeroed_box();
         let context = MoveContext { threats: position.layout().threats(), ..Default::default() };
         std::iter::from_fn(|| picker.next(&history, &context)).collect()
@@ -226,12 +253,12 @@ mod tests {
 
     #[test]
     fn noisy_moves_outlast_the_quiets_whenever_those_are_skipped() {
-        let history = bytemuck::zeroed_box();
+        let (tt, history) = (TranspositionTable::new(0).unwrap(), bytemuck::zeroed_box());
         let mut rng = fastrand::Rng::with_seed(6);
         for position in random_positions(6, 1500) {
             let killer = rng.choice(position.legal_moves());
             let mut expected = picked(&position, None, killer);
-            let mut picker = MovePicker::all(&position, None, killer);
+            let mut picker = MovePicker::all(&position, &tt, None, killer);
             let threats = position.layout().threats();
             let context = MoveContext { threats, ..Default::default() };
             for mv in expected.drain(..rng.usize(..=expected.len())) {

@@ -126,6 +126,6 @@ impl<M: Mode> Worker<'_, M> {
         }
         let tt_move = self.task.tt.probe(after.key(), 1).and_then(|entry| entry.best_move);
         let context = MoveContext { threats: after.layout().threats(), ..Default::default() };
-        MovePicker::all(&after, tt_move, None).next(self.history, &context)
+        MovePicker::all(&after, self.task.tt, tt_move, None).next(self.history, &context)
     }
 }

@@ -7,7 +7,7 @@ use super::{
     finder::{Side, *},
     tables::*,
 };
-use crate::chess::{pawn_attacks, pawn_pushes};
+use crate::chess::{pawn_attacks, pawn_pushes, snipers};
 
 impl<S: Simd, F: FnMut(usize)> Finder<'_, S, F> {
     /// Also adds these pieces' attacks to `us`.
@@ -85,9 +85,7 @@ impl<S: Simd, F: FnMut(usize)> Finder<'_, S, F> {
     #[inline(always)]
     pub fn pins(&mut self, target: Square, is_queen: bool, us: &Side, them: &Side) {
         let board = self.board;
-        let sliders = attacks::bishop_attacks(target, Bitboard::EMPTY) & board.bishops_and_queens()
-            | attacks::rook_attacks(target, Bitboard::EMPTY) & board.rooks_and_queens();
-        for slider in sliders & them.men {
+        for slider in snipers(board, target) & them.men {
             if let Some(man) = (attacks::between(target, slider) & board.occupied()).single_square()
             {
                 let slider = self.role_at(slider) - (Role::Bishop as usize - Role::Pawn as usize);
