@@ -38,8 +38,6 @@ rules! {
         "Even a pass reaches β, so a real move will.";
     ProbableCut: "ProbCut",
         "A capture beat β by far in a shallow search, so it will beat it in a deep one.";
-    TtProbableCut: "table ProbCut",
-        "The table knows that a shallower search beat β by far, so a deep one will beat it.";
     MultiCut: "multi-cut",
         "A move other than the table's reaches β too, so one of the two will hold.";
     NoOtherMove: "no other move",
@@ -133,7 +131,7 @@ pub enum Event<'a> {
     /// The searches of the move have ended with this score.
     Weigh(Value),
     Skip(Move, Rule),
-    /// The quiet moves that are left will not be handed out, but perhaps for checks.
+    /// The quiet moves that are left will not be handed out.
     SkipQuiets(Rule),
     /// Some or all of the noisy moves that are left will not be.
     SkipNoisy(Rule),

@@ -20,14 +20,11 @@ use crate::search::{
 impl<M: Mode> Worker<'_, M> {
     #[inline(always)]
     pub fn prune_node(&mut self, node: &Node) -> Searched<Option<NodeResult>> {
+        let Some(eval) = node.evaluation else { return Ok(None) };
         // These are guesses, and a guess must not decide between mates.
         if node.query.excluded.is_some() || value::is_decisive(node.query.window.beta) {
             return Ok(None);
         }
-        if let Some(score) = Self::tt_probcut(node) {
-            return Ok(Some((score, Rule::TtProbableCut)));
-        }
-        let Some(eval) = node.evaluation else { return Ok(None) };
         if let Some(score) = self.razor(node, eval)? {
             return Ok(Some((score, Rule::Razoring)));
         }
@@ -43,15 +40,6 @@ impl<M: Mode> Worker<'_, M> {
             return Ok(Some((score, Rule::ProbableCut)));
         }
         Ok(None)
-    }
-
-    /// ProbCut from the TT: the shallow search that beats beta by far has been made already.
-    #[inline(always)]
-    fn tt_probcut(node: &Node) -> Option<Value> {
-        let target = node.query.window.beta + probable_cut_table_margin();
-        let reduced = node.query.depth - probable_cut_table_reduction();
-        let score = Self::tt_cutoff(node.position, node.entry?, reduced, target)?;
-        (score >= target && !value::is_decisive(score)).then_some(target)
     }
 
     /// Razoring: this far below alpha only a capture can help, so quiescence decides.
@@ -119,8 +107,7 @@ impl<M: Mode> Worker<'_, M> {
         }
         let raised = Window::reaching(target);
         let reduced = (depth - probable_cut_reduction()).max(1);
-        let tt_move = node.tt_move.filter(|&mv| position.is_noisy(mv));
-        let mut picker = MovePicker::all(position, self.task.tt, tt_move, None);
+        let mut picker = MovePicker::all(position, self.task.tt, node.tt_move, None);
         picker.restrict_to_exchanges(target - eval.corrected);
         let context = self.stack.move_context(position, ply);
         while let Some(mv) = picker.next(self.history, &context) {

@@ -1,5 +1,5 @@
-//! Quiescence search (qsearch): past the horizon, only captures, promotions, escapes from check and
-//! the TT move are tried, until the position is quiet.
+//! Quiescence search (qsearch): past the horizon, only captures, promotions and escapes from check
+//! are tried, until the position is quiet.
 
 use super::{NodeKind, Query, StaticEval, margins::fail_middle, multiversioned};
 use crate::{
@@ -83,12 +83,7 @@ impl<M: Mode> Worker<'_, M> {
             return Ok((score, Rule::StandPat));
         }
 
-        // A quiet move is worth a try too, if it has cut off here before.
-        let has_cut_off = entry.is_some_and(|entry| entry.bound.is_some_and(Bound::is_lower));
-        let may_be_quiet = eval.is_none() || (M::IS_SELECTIVE && !N::IS_PV && has_cut_off);
-        let tt_move = entry
-            .and_then(|entry| entry.best_move)
-            .filter(|&mv| may_be_quiet || position.is_noisy(mv));
+        let tt_move = entry.and_then(|entry| entry.best_move);
         let (mut score, best_move) =
             self.search_quiescence_moves::<N>(position, ply, window, eval, tt_move)?;
         if M::IS_SELECTIVE && score >= window.beta {
