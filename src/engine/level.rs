@@ -86,11 +86,7 @@ impl Level {
     fn limit(self, limits: Limits, lines: usize) -> Limits {
         let soft = self.nodes as u64 * lines.max(CANDIDATES) as u64 / CANDIDATES as u64;
         let hard = (soft * HARD_NODES_FACTOR).min(limits.nodes.unwrap_or(u64::MAX));
-        Limits {
-            soft_nodes: Some(SoftNodes { quiet: soft, tactical: soft }),
-            nodes: Some(hard),
-            ..limits
-        }
+        Limits { soft_nodes: Some(SoftNodes::Fixed(soft)), nodes: Some(hard), ..limits }
     }
 
     /// Adding Gumbel noise and taking the highest is the same as drawing by softmax.

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use super::SoftNodes;
+
 /// The first limit to be reached ends the search. With none, it runs until its
 /// [`Handle`](super::Handle) stops it or it can go no deeper.
 ///
@@ -26,14 +28,6 @@ pub struct Limits {
     /// The engine decides how much of this to use.
     pub clock: Option<Clock>,
     pub(crate) soft_nodes: Option<SoftNodes>,
-}
-
-/// No new iteration starts after this many nodes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct SoftNodes {
-    pub quiet: u64,
-    /// In check, or while the best move wins material.
-    pub tactical: u64,
 }
 
 impl Limits {

@@ -13,6 +13,7 @@ mod ordering;
 mod params;
 mod root;
 mod searcher;
+mod soft_nodes;
 mod tablebase;
 #[cfg(test)]
 mod tests;
@@ -26,10 +27,11 @@ mod worker;
 pub use crate::memory::OutOfMemory;
 pub use handle::Handle;
 pub use lazy_smp::Threads;
-pub use limits::{Clock, Limits, SoftNodes};
+pub use limits::{Clock, Limits};
 #[cfg(feature = "spsa")]
 pub use params::PARAMETERS;
 pub use root::{Draw, PvMoves, RootLine, RootMoves};
+pub use soft_nodes::SoftNodes;
 pub use tablebase::{MAX_TABLEBASE_MEN, Tablebases};
 pub use time::{Budget, Stopwatch, Timer};
 pub use transposition::TranspositionTable;

@@ -46,19 +46,19 @@ parameters! {
     aspiration_least_depth_percent = 50 in 20..=90;
     aspiration_growth_percent = 55 in 15..=100;
 
-    razoring_base = 300 in 100..=600;
-    razoring_per_ply_squared = 220 in 80..=400;
+    razoring_base = 340 in 100..=600;
+    razoring_per_ply_squared = 210 in 80..=400;
     razoring_most_alpha = 2000 in 500..=4000;
 
     // Reverse futility pruning (RFP), up to this depth.
     reverse_futility_depth = 9 in 0..=14;
-    reverse_futility_per_ply = 56 in 10..=100;
-    reverse_futility_per_ply_squared = 6 in 0..=14;
-    reverse_futility_improving = 18 in 0..=100;
-    reverse_futility_opponent_slipped = 22 in 0..=60;
-    reverse_futility_complexity_percent = 62 in 0..=150;
-    reverse_futility_danger = 120 in 0..=250;
-    reverse_futility_trust_percent = 75 in 25..=100;
+    reverse_futility_per_ply = 44 in 10..=100;
+    reverse_futility_per_ply_squared = 5 in 0..=14;
+    reverse_futility_improving = 30 in 0..=100;
+    reverse_futility_opponent_slipped = 30 in 0..=60;
+    reverse_futility_complexity_percent = 82 in 0..=150;
+    reverse_futility_danger = 80 in 0..=250;
+    reverse_futility_trust_percent = 72 in 25..=100;
 
     // Null move pruning (NMP), from this depth. Its reductions are in 1024ths of a ply.
     null_move_depth = 3 in 2..=8;
@@ -74,8 +74,8 @@ parameters! {
 
     // ProbCut, from this depth. Its reduction is in plies.
     probable_cut_depth = 4 in 3..=10;
-    probable_cut_margin = 160 in 80..=320;
-    probable_cut_improving = 30 in 0..=80;
+    probable_cut_margin = 173 in 80..=320;
+    probable_cut_improving = 35 in 0..=80;
     probable_cut_reduction = 3 in 2..=6;
 
     // The least depths for IIR, for the TT-PV flag, and for a TT cut-off that was not expected.
@@ -128,23 +128,23 @@ parameters! {
 
     // LMR, in 1024ths of a ply. `reduction` in `node/move_loop.rs` gives each term its sign.
     reduction_base = 850 in 0..=1600;
-    reduction_scale = 405 in 200..=700;
-    reduction_noisy = 850 in 0..=2048;
+    reduction_scale = 353 in 200..=700;
+    reduction_noisy = 670 in 0..=2048;
     reduction_on_pv = 1600 in 0..=2560;
     reduction_settled_pv = 700 in 0..=1536;
-    reduction_pv_node = 450 in 0..=1536;
-    reduction_expected_cut = 1600 in 0..=2560;
+    reduction_pv_node = 420 in 0..=1536;
+    reduction_expected_cut = 1500 in 0..=2560;
     reduction_no_table_move = 900 in 0..=2048;
-    reduction_alpha_raised = 700 in 0..=1536;
-    reduction_per_complexity = 5 in 0..=12;
-    reduction_not_improving = 750 in 0..=1536;
+    reduction_alpha_raised = 565 in 0..=1536;
+    reduction_per_complexity = 6 in 0..=12;
+    reduction_not_improving = 480 in 0..=1536;
     reduction_noisy_table_move = 750 in 0..=1536;
     reduction_table_fails_low = 750 in 0..=1536;
-    reduction_check = 850 in 0..=2048;
-    reduction_frequent_cutoffs = 850 in 0..=1536;
-    reduction_quiet_history = 185 in 50..=500;
-    reduction_noisy_history = 200 in 0..=500;
-    deeper_margin = 40 in 10..=120;
+    reduction_check = 1240 in 0..=2048;
+    reduction_frequent_cutoffs = 930 in 0..=1536;
+    reduction_quiet_history = 158 in 50..=500;
+    reduction_noisy_history = 145 in 0..=500;
+    deeper_margin = 32 in 10..=120;
     deeper_margin_per_ply = 2 in 0..=8;
     shallower_margin = 8 in 0..=30;
 
@@ -157,11 +157,15 @@ parameters! {
     history_malus_share = 10 in 4..=20;
     history_malus_half_life = 8 in 4..=20;
     history_table_cutoff_percent = 70 in 0..=150;
+    history_noisy_percent = 120 in 50..=200;
+    history_lesser_percent = 75 in 30..=100;
     history_refutation_percent = 85 in 0..=150;
+    history_surprise_percent = 100 in 0..=200;
+    history_surprise_number = 6 in 2..=16;
+    history_surprise_gain = 70 in 0..=200;
     history_evaluation_swing = 2 in 0..=12;
     history_evaluation_tempo = 30 in 0..=80;
     ordering_victim_weight = 10 in 4..=13;
-    ordering_distant_percent = 75 in 0..=120;
     ordering_check = 6300 in 0..=12000;
     ordering_escape = 5500 in 0..=12000;
     ordering_exchange_divisor = 40 in 15..=120;

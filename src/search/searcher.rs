@@ -16,6 +16,9 @@ use crate::{
     memory::{StackMark, Table, zeroed_box},
 };
 
+/// A shorter search learns too little to make up for ageing the history.
+const AGEING_NODES: u64 = 4096;
+
 /// It holds all the memory that a search needs.
 pub struct Searcher {
     history: Table<History>,
@@ -106,5 +109,8 @@ impl Searcher {
         worker.iterative_deepening(&mut self.lines, carried);
         worker.share_nodes();
         task.totals.is_over.fetch_or(worker.is_main, Relaxed);
+        if worker.nodes >= AGEING_NODES {
+            worker.history.age();
+        }
     }
 }

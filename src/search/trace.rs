@@ -131,7 +131,7 @@ pub enum Event<'a> {
     /// The searches of the move have ended with this score.
     Weigh(Value),
     Skip(Move, Rule),
-    /// The quiet moves that are left will not be handed out.
+    /// The quiet moves that are left will not be handed out, but perhaps for checks.
     SkipQuiets(Rule),
     /// Some or all of the noisy moves that are left will not be.
     SkipNoisy(Rule),

@@ -19,7 +19,7 @@ pub struct Args {
     /// Stop when this many trainable positions have been added
     #[arg(long, value_name = "N")]
     positions: u64,
-    /// Start no new iteration of a move's search after this many nodes
+    /// The soft limit of a move's search, which a settled score lowers and a doubtful one raises
     #[arg(long, value_name = "N", default_value_t = 2000, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
     /// Start from the positions in this EPD or PGN file [default: random openings, endings and closed structures]

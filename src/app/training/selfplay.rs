@@ -22,9 +22,6 @@ use crate::{
 const HASH_MEBIBYTES: usize = 1;
 /// An iteration that explodes is cut off at this multiple of the soft limit.
 const HARD_NODES_FACTOR: u64 = 16;
-/// A tactical position is not trained on and its move is seldom in doubt, so it gets so many times
-/// fewer nodes.
-const TACTICAL_DIVISOR: u64 = 4;
 /// Enough to tell a lopsided opening.
 const JUDGING_NODES: u64 = 2000;
 /// A book may hold nothing but lopsided positions.
@@ -76,7 +73,7 @@ pub struct SelfPlayer {
 impl SelfPlayer {
     fn new(evaluation: &Evaluation, soft_nodes: u64) -> Result<Self> {
         let nodes = Some(soft_nodes.saturating_mul(HARD_NODES_FACTOR));
-        let soft_nodes = SoftNodes { quiet: soft_nodes, tactical: soft_nodes / TACTICAL_DIVISOR };
+        let soft_nodes = SoftNodes::ByDoubt(soft_nodes);
         Ok(Self {
             engine: Engine::with(evaluation, HASH_MEBIBYTES)?,
             limits: Limits { soft_nodes: Some(soft_nodes), nodes, ..Limits::default() },

@@ -80,6 +80,7 @@ impl<M: Mode> Worker<'_, M> {
                 Break(score) => return Ok(Best { score, mv: None, ending: Rule::MultiCut }),
             };
 
+            self.stack[ply].move_number = number;
             let nodes_before = self.nodes;
             if N::IS_ROOT {
                 self.report_move(mv, number);
@@ -117,7 +118,7 @@ impl<M: Mode> Worker<'_, M> {
         }
         match best.mv {
             Some(mv) => self.learn_from_best_move(node, &context, mv, &failures),
-            None => self.learn_from_fail_low(node),
+            None => self.learn_from_fail_low::<N>(node, best.score),
         }
         if M::IS_SELECTIVE && !N::IS_ROOT && best.score >= window.beta {
             best.score = fail_middle(best.score, window.beta, node.query.depth);

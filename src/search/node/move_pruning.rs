@@ -20,8 +20,8 @@ use crate::search::{
 type Pruned = (Rule, Option<Value>);
 
 impl<M: Mode> Worker<'_, M> {
-    /// Late move (LMP), futility, history and exchange (SEE) pruning. The first two rule out all
-    /// later quiets.
+    /// Late move (LMP), futility, history and exchange (SEE) pruning. The first two rule out the
+    /// later quiets too.
     #[inline(always)]
     pub fn prune_move(
         &mut self,
@@ -37,7 +37,7 @@ impl<M: Mode> Worker<'_, M> {
             (hope <= alpha && !value::is_win(alpha) && !may_check()).then_some(hope)
         };
         if candidate.number >= late_move_limit(depth, node.improvement) {
-            self.skip_quiets(picker, Rule::LateMove);
+            self.prune_quiets(picker, Rule::LateMove);
         }
         if !candidate.is_noisy {
             if reduced_depth <= futility_depth()
@@ -45,7 +45,7 @@ impl<M: Mode> Worker<'_, M> {
                 && let margin = futility_margin(reduced_depth, history, eval.complexity)
                 && let Some(hope) = futile(eval.corrected + margin)
             {
-                self.skip_quiets(picker, Rule::Futility);
+                self.prune_quiets(picker, Rule::Futility);
                 return Some((Rule::Futility, Some(hope)));
             }
             if depth <= history_pruning_depth() && history < -history_pruning_per_ply() * depth {
@@ -69,8 +69,9 @@ impl<M: Mode> Worker<'_, M> {
         loses_exchange.then_some((Rule::Exchange, None))
     }
 
-    fn skip_quiets(&mut self, picker: &mut MovePicker, rule: Rule) {
-        picker.skip_quiets();
+    #[inline(always)]
+    fn prune_quiets(&mut self, picker: &mut MovePicker, rule: Rule) {
+        picker.prune_quiets();
         self.mode.trace(Event::SkipQuiets(rule));
     }
 }

@@ -24,6 +24,8 @@ pub struct StackEntry {
     pub quiet_move: Option<Move>,
     /// [`PieceTo::NONE`] for a null move.
     pub piece_to: PieceTo,
+    /// That move's place in the order, from 1.
+    pub move_number: i32,
     /// The plies by which that move is being reduced.
     pub reduction: i32,
     /// Beta cut-offs among this node and its recent siblings.

@@ -5,12 +5,14 @@ use shakmaty::{Bitboard, Color, Piece, Square};
 
 use crate::{
     chess::{Move, Position},
-    search::params::ordering_distant_percent,
+    search::params::history_lesser_percent,
 };
 
 /// One update moves a running score by at most this part of its limit.
 const FEWEST_STEPS: i32 = 4;
 const MOVE_SCORE_LIMIT: i32 = 8192;
+/// A score loses this part of itself as it ages.
+const AGEING_DIVISOR: i16 = 4;
 
 /// History gravity: the nearer a running score is to `limit`, the less a bonus moves it there.
 pub fn with_bonus(score: i16, bonus: i32, limit: i32) -> i16 {
@@ -99,14 +101,15 @@ fn noisy_index(position: &Position, context: &MoveContext, mv: Move) -> [usize; 
 }
 
 impl History {
+    /// The answer to the opponent's last move says the most.
     #[inline(always)]
     pub fn quiet(&self, position: &Position, context: &MoveContext, mv: Move) -> i32 {
         let by_squares = &self.quiet[position.turn() as usize][threat_index(context.threats, mv)];
         let piece_to = PieceTo::of(position, mv).index();
         let [last, own_last, _] = context.previous;
-        by_squares[mv.squares_index()].get()
-            + self.continuation[last.index()][piece_to].get()
-            + self.continuation[own_last.index()][piece_to].get()
+        let lesser = by_squares[mv.squares_index()].get()
+            + self.continuation[own_last.index()][piece_to].get();
+        self.continuation[last.index()][piece_to].get() + lesser * history_lesser_percent() / 100
     }
 
     /// The histories that say less of a move, and so serve only to order it.
@@ -115,7 +118,7 @@ impl History {
         let (piece_to, [.., earliest]) = (PieceTo::of(position, mv).index(), context.previous);
         let sum = self.continuation[earliest.index()][piece_to].get()
             + self.pawn[pawn_index(position)][piece_to].get();
-        sum * ordering_distant_percent() / 100
+        sum * history_lesser_percent() / 100
     }
 
     pub fn update_quiet(&mut self, position: &Position, context: &MoveContext, mv: Move, by: i32) {
@@ -123,6 +126,13 @@ impl History {
         self.pawn[pawn_index(position)][piece_to.index()].update(by);
         self.update_squares(position.turn(), context.threats, mv, by);
         self.update_continuations(context.previous, piece_to, by);
+    }
+
+    /// History ageing: what worked in earlier searches counts for less in the next.
+    pub fn age(&mut self) {
+        for score in self.quiet.as_flattened_mut().as_flattened_mut() {
+            score.0 -= score.0 / AGEING_DIVISOR;
+        }
     }
 
     pub fn update_squares(&mut self, side: Color, threats: Bitboard, mv: Move, by: i32) {

@@ -8,7 +8,7 @@ use crate::{
     search::{
         Bound, Value,
         node::{
-            Node, Query,
+            Node, NodeKind, Query,
             margins::{faded_malus, history_bonus, history_malus},
         },
         params::*,
@@ -46,8 +46,9 @@ impl<M: Mode> Worker<'_, M> {
     ) {
         let (position, history) = (node.position, &mut self.history);
         let (bonus, malus) = (history_bonus(node.query.depth), history_malus(node.query.depth));
+        let noisy = |change: i32| change * history_noisy_percent() / 100;
         if position.is_noisy(best) {
-            history.update_noisy(position, context, best, bonus);
+            history.update_noisy(position, context, best, noisy(bonus));
         } else {
             self.stack[node.query.ply].killer = Some(best);
             history.update_quiet(position, context, best, bonus);
@@ -56,7 +57,7 @@ impl<M: Mode> Worker<'_, M> {
             }
         }
         for &mv in &failures.noisy {
-            history.update_noisy(position, context, mv, malus);
+            history.update_noisy(position, context, mv, noisy(malus));
         }
     }
 
@@ -69,15 +70,21 @@ impl<M: Mode> Worker<'_, M> {
         }
     }
 
-    /// Prior countermove bonus: if a cut node fails low, the opponent's last move was a good one.
-    pub fn learn_from_fail_low(&mut self, node: &Node) {
+    /// Prior countermove bonus: if a node fails low that was not expected to, the opponent's last
+    /// move was a good one. It teaches more if it came late in the order, or gained much.
+    pub fn learn_from_fail_low<N: NodeKind>(&mut self, node: &Node, score: Value) {
         let ply = node.query.ply;
         let parent = self.stack.before(ply, 1);
         if let Some(mv) = parent.quiet_move
-            && node.query.is_cut_node
+            && (N::IS_PV || node.query.is_cut_node)
             && node.query.excluded.is_none()
         {
-            let bonus = history_bonus(node.query.depth) * history_refutation_percent() / 100;
+            let was_late = parent.move_number > history_surprise_number();
+            let has_gained =
+                parent.evaluation.is_some_and(|before| -score >= before + history_surprise_gain());
+            let percent = history_refutation_percent()
+                + history_surprise_percent() * (i32::from(was_late) + i32::from(has_gained));
+            let bonus = history_bonus(node.query.depth) * percent / 100;
             let history = &mut self.history;
             history.update_squares(!node.position.turn(), parent.threats, mv, bonus);
             history.update_continuations(

@@ -22,6 +22,8 @@ pub enum Stage {
     Killer,
     GenerateQuiet,
     Quiet,
+    /// What is left of the quiet moves once they are pruned.
+    QuietChecks,
     BadNoisy,
 }
 
@@ -73,6 +75,22 @@ impl<'a> MovePicker<'a> {
 
     pub fn skip_quiets(&mut self) {
         self.skips_quiets = true;
+    }
+
+    /// Skips the quiet moves, but for the checks among those that are at hand. It does not pay to
+    /// generate them for that.
+    #[inline(always)]
+    pub fn prune_quiets(&mut self) {
+        self.skips_quiets = true;
+        if self.stage == Stage::Quiet {
+            let (checks, mut kept) = (self.position.checks(), self.cursor);
+            for index in self.cursor..self.moves.len() {
+                self.moves[kept] = self.moves[index];
+                kept += usize::from(checks.include(self.moves[index]));
+            }
+            self.moves.truncate(kept);
+            self.stage = Stage::QuietChecks;
+        }
     }
 
     /// Whether some noisy move has failed its exchange test.
@@ -131,7 +149,7 @@ impl<'a> MovePicker<'a> {
                     self.prefetch(self.peek());
                     self.stage = Stage::Quiet;
                 }
-                Stage::Quiet => match self.take() {
+                Stage::Quiet | Stage::QuietChecks => match self.take() {
                     None => self.begin_bad_noisy(),
                     mv if mv == self.tt_move || mv == self.killer => {}
                     mv => {
@@ -271,6 +289,20 @@ mod tests {
             expected.sort_by_key(|mv| mv.bits());
             assert_eq!(rest, expected, "{}", position.fen());
         }
+    }
+
+    #[test]
+    fn checks_that_are_at_hand_outlast_the_other_quiets() {
+        let (tt, history) = (TranspositionTable::new(0).unwrap(), bytemuck::zeroed_box());
+        let position = position("r5k1/6pp/8/8/8/6p1/7N/1R2R2K w - -");
+        let context = MoveContext { threats: position.layout().threats(), ..Default::default() };
+        let mut picker = MovePicker::all(&position, &tt, None, None);
+        picker.next(&history, &context);
+        picker.prune_quiets();
+        let rest = std::iter::from_fn(|| picker.next(&history, &context));
+        let mut targets = Vec::from_iter(rest.map(|mv| mv.to().to_string()));
+        targets.sort();
+        assert_eq!(targets, ["b8", "e8"]);
     }
 
     #[test]

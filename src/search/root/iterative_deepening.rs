@@ -6,9 +6,10 @@ use super::{Draw, PvMoves, RootLine, RootLines};
 use crate::{
     chess::Move,
     search::{
-        Bound, MAX_DEPTH, MAX_LINES, Progress, SoftNodes, Value,
+        Bound, MAX_DEPTH, MAX_LINES, Progress, Value,
         node::{Query, Root},
         params::*,
+        soft_nodes::Doubt,
         time::Trend,
         value::{self, DRAW, INFINITY, Window},
         worker::{Aborted, Mode, Searched, Worker},
@@ -40,6 +41,7 @@ impl<M: Mode> Worker<'_, M> {
         let mut trend = Trend::default();
         for depth in 1..=last_depth {
             self.root_depth = depth;
+            let last_score = lines.settled.first().map(|line| line.score);
             let result = self.iterate(lines);
             match result {
                 Ok(()) => std::mem::swap(&mut lines.settled, &mut lines.in_progress),
@@ -52,7 +54,7 @@ impl<M: Mode> Worker<'_, M> {
                 .and_then(|()| self.take_provers_turn(&mut lines.settled, depth == last_depth));
             self.report(lines);
             if result.is_err()
-                || (self.is_main && self.has_done_enough(&lines.settled[0], &mut trend))
+                || (self.is_main && self.has_done_enough(&lines.settled[0], last_score, &mut trend))
             {
                 break;
             }
@@ -199,7 +201,12 @@ impl<M: Mode> Worker<'_, M> {
         }
     }
 
-    fn has_done_enough(&mut self, best: &RootLine, trend: &mut Trend) -> bool {
+    fn has_done_enough(
+        &mut self,
+        best: &RootLine,
+        last_score: Option<Value>,
+        trend: &mut Trend,
+    ) -> bool {
         let (limits, mv) = (self.task.limits, best.moves[0]);
         if let Some(budget) = self.task.timer.budget {
             let share = self.root_moves.nodes(mv) as f64 / self.nodes.max(1) as f64;
@@ -208,11 +215,13 @@ impl<M: Mode> Worker<'_, M> {
             self.is_out_of_soft_time =
                 is_forced || self.task.timer.stopwatch.elapsed() >= budget.soft.mul_f64(scale);
         }
+        let doubt = || Doubt {
+            score: best.score,
+            earlier: [self.stack[0].evaluation, last_score],
+            is_tactical: self.task.game.position().is_tactical(mv),
+        };
         (self.is_out_of_soft_time && !self.task.timer.handle.is_pondering())
-            || limits.soft_nodes.is_some_and(|SoftNodes { quiet, tactical }| {
-                self.nodes
-                    >= if self.task.game.position().is_tactical(mv) { tactical } else { quiet }
-            })
+            || limits.soft_nodes.is_some_and(|soft| self.nodes >= soft.limit(doubt))
             || limits.mate.is_some_and(|moves| value::is_mate_within(best.score, moves))
             || self.refuted_mate().is_some()
     }

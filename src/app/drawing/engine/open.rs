@@ -114,6 +114,10 @@ impl Open {
                 continue;
             }
             let rule = match verdict.1 {
+                // It may still have been due when the other quiet moves were pruned.
+                Rule::BetaCutoff if *depth > 0 && position.checks().include(mv) => {
+                    Some(Rule::BetaCutoff)
+                }
                 _ if !is_noisy && self.quiets_skipped_by.is_some() => self.quiets_skipped_by,
                 Rule::BetaCutoff => Some(Rule::BetaCutoff),
                 _ => self.noisy_skipped_by,
