@@ -114,7 +114,7 @@ onPage("a held key cannot outrun the address", DESK, async (page) => {
 onPage("the keys work after a choice in the menu", DESK, async (page, head) => {
   await page.focus("#games");
   for (const [key, expected] of [
-    ["ArrowDown", /^3\./],
+    ["ArrowDown", /^\d\.+ \w+\?/],
     ["End", /Qxf7/],
     ["f", /Qxf7/],
     ["Home", /Start/],
