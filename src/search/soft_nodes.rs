@@ -1,9 +1,8 @@
 //! Soft node limits, which like the soft time limit are checked only between iterations.
 
 use super::Value;
+use crate::eval::nnue::SCORE_ONE;
 
-/// The score that multiplies the odds of winning by e.
-const SCORE_SCALE: f64 = 300.0;
 /// The share of its nodes that a search gets without any doubt, and with the most.
 const SHARE_RANGE: (f64, f64) = (0.25, 6.0);
 /// What a gap from the static evaluation adds to that share, and one from the last iteration.
@@ -43,7 +42,8 @@ impl Doubt {
     /// A score that has moved is the likeliest to move again. Gaps are in the expected result, so
     /// they are small once a game is decided.
     fn share(&self) -> f64 {
-        let expected = |score: Value| 1.0 / (1.0 + (-f64::from(score) / SCORE_SCALE).exp());
+        let expected =
+            |score: Value| 1.0 / (1.0 + (-f64::from(score) / f64::from(SCORE_ONE)).exp());
         let [from_static, from_last] = self
             .earlier
             .map(|earlier| (expected(self.score) - expected(earlier.unwrap_or(self.score))).abs());
