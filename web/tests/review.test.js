@@ -112,9 +112,11 @@ onPage("a held key cannot outrun the address", DESK, async (page) => {
 });
 
 onPage("the keys work after a choice in the menu", DESK, async (page, head) => {
+  // Past the opening moves, which so short a search may mark.
+  await open(page, "game=1&move=3");
   await page.focus("#games");
   for (const [key, expected] of [
-    ["ArrowDown", /^\d\.+ \w+\?/],
+    ["ArrowDown", /^3\./],
     ["End", /Qxf7/],
     ["f", /Qxf7/],
     ["Home", /Start/],
