@@ -3,7 +3,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{
     running::Running,
@@ -107,7 +107,65 @@ fn a_stored_state_is_taken_up_where_it_was() {
     let log = succeed(&["learn", text(folder.path()), "--hours", "0.000000001"]);
     let expected = "Round 1: 900 new of 1000 positions, held-out loss 0.020000 to 0.010000, \
                     Elo +190.8 ± 0.0 in 8 games, promoted\n";
-    assert_eq!((log.as_str(), fs::read(path("best.nnue")).unwrap()), (expected, candidate));
+    assert_eq!(log, expected);
+    assert!(fs::read(path("best.nnue")).unwrap() == candidate);
+}
+
+#[test]
+fn a_run_that_is_too_short_to_gain_says_how_long_it_needs_and_keeps_its_games() {
+    let folder = tempfile::tempdir().unwrap();
+    let finished = run(&[&["learn", text(folder.path())], &SHORT[..]].concat());
+    assert_eq!((finished.code, finished.stdout.as_str()), (Some(0), ""), "{}", finished.stderr);
+    for part in ["too short for a gain", "more positions, or about "] {
+        assert!(finished.stderr.contains(part), "{}", finished.stderr);
+    }
+    assert!(length(&folder.path().join("0001-play.vf")) > 0);
+}
+
+fn set_in_state(folder: &Path, key: &str, value: Value) {
+    let mut state = state(folder);
+    state[key] = value;
+    fs::write(folder.join("state.json"), state.to_string()).unwrap();
+}
+
+/// Trains a folder's next candidate, from the stage as version 2 stored it. Returns the remarks.
+fn train_in(folder: &Path) -> String {
+    let checkpoint = json!({"epochs": 1, "first_loss": 0.02});
+    set_in_state(folder, "stage", json!({"Training": {"played": 9, "checkpoint": checkpoint}}));
+    look_in(folder, &[]).0
+}
+
+/// How many steps the optimiser has taken.
+fn steps(folder: &Path) -> u64 {
+    u64::from_le_bytes(fs::read(folder.join("trunk.bin")).unwrap()[28..36].try_into().unwrap())
+}
+
+#[test]
+fn the_trunk_goes_on_from_round_to_round_unless_it_no_longer_fits() {
+    let parent = tempfile::tempdir().unwrap();
+    let (net, folder) = (novice(parent.path()), parent.path().join("run"));
+    look_in(&folder, &["--from", text(&net)]);
+    let length = play(&folder.join("games.vf"), 3000).len();
+    set_in_state(&folder, "seen", json!({"games.vf": length}));
+    train_in(&folder);
+    let first = steps(&folder);
+    assert!(!train_in(&folder).contains("anew") && steps(&folder) >= 2 * first);
+
+    fs::remove_file(folder.join("games.vf")).unwrap();
+    assert!(train_in(&folder).contains("anew from best.nnue, since games that it learnt from"));
+    let mut trunk = fs::read(folder.join("trunk.bin")).unwrap();
+    trunk[1000] ^= 1;
+    fs::write(folder.join("trunk.bin"), trunk).unwrap();
+    assert!(train_in(&folder).contains("anew from best.nnue, since trunk.bin is damaged"));
+}
+
+#[test]
+fn a_champion_that_is_replaced_gets_a_trunk_of_its_own() {
+    let folder = tempfile::tempdir().unwrap();
+    look_in(folder.path(), &[]);
+    fs::write(folder.path().join("trunk.bin"), include_bytes!("../data/trunk-1.bin")).unwrap();
+    fs::rename(novice(folder.path()), folder.path().join("best.nnue")).unwrap();
+    assert!(train_in(folder.path()).contains("anew from best.nnue, since it has been replaced"));
 }
 
 /// A run that ends before it plays. Returns its remarks and its plot.
@@ -142,6 +200,7 @@ fn somebodys_own_files_are_replaced_only_by_force() {
     let drawn = look_in(tempfile::tempdir().unwrap().path(), &[]).1;
     for (name, content) in [
         ("state.json", &b"{\"rounds\": [\"mine\"]}"[..]),
+        ("trunk.bin", b"mine"),
         ("progress.svg", b"<svg></svg>"),
         ("progress.svg", drawn.replace("</svg>", "<text>Mine</text></svg>").as_bytes()),
         ("candidate.nnue", include_bytes!("../data/version-1.nnue")),
@@ -157,7 +216,7 @@ fn somebodys_own_files_are_replaced_only_by_force() {
 #[test]
 fn damaged_games_are_set_aside_and_a_damaged_champion_is_refused() {
     let folder = tempfile::tempdir().unwrap();
-    let learn = [&["learn", text(folder.path())], &SHORT[..]].concat();
+    let learn = [&["learn", text(folder.path()), "--round", "1000"], &SHORT[..]].concat();
     let mut games = play(&folder.path().join("0001-play.vf"), 500);
     games[40..42].copy_from_slice(&[0xff, 0x0f]);
     fs::write(folder.path().join("0001-play.vf"), &games).unwrap();

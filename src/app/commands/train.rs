@@ -1,6 +1,7 @@
 use std::{
     io::Write,
     path::{Path, PathBuf},
+    time::Instant,
 };
 
 use anyhow::{Context, Result, ensure};
@@ -13,7 +14,7 @@ use crate::{
         progress::{Progress, shown_loss},
         training::{
             replacing::loss_of_network,
-            trainer::{Dataset, Epoch, Model, Recipe, Targets, Trainer, has_loss_risen},
+            trainer::{Dataset, Model, Recipe, Targets, Trainer, has_loss_risen, stretch},
         },
     },
     eval::nnue::{Experience, Inputs, Network, Shape},
@@ -51,8 +52,8 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     related: Option<usize>,
     /// Passes over the games; with 0, --from is only grown into the new shape
-    #[arg(long, value_name = "N")]
-    epochs: Option<u32>,
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    epochs: u32,
     /// The rate at the start of the cosine decay
     #[arg(long, value_name = "X", value_parser = fraction)]
     learning_rate: Option<f32>,
@@ -68,6 +69,9 @@ pub struct Args {
     /// How much of the target is the game's result
     #[arg(long, value_name = "X", value_parser = fraction)]
     result_share: Option<f32>,
+    /// How much of the target is the score of --from, which stands in for its earlier games
+    #[arg(long, value_name = "X", value_parser = fraction, requires = "from")]
+    rehearsal: Option<f32>,
     /// Decides the first weights and the order of the positions
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -89,7 +93,7 @@ impl Args {
 
     fn recipe(&self, suited: Recipe) -> Recipe {
         Recipe {
-            epochs: self.epochs.unwrap_or(suited.epochs),
+            rehearsal: self.rehearsal.unwrap_or(suited.rehearsal),
             learning_rate: self.learning_rate.unwrap_or(suited.learning_rate),
             weight_decay: self.weight_decay.unwrap_or(suited.weight_decay),
             smoothing: self.smoothing.unwrap_or(suited.smoothing),
@@ -105,7 +109,7 @@ impl Args {
 
     fn first_model(&self, rng: &mut fastrand::Rng) -> Result<(Model, Experience)> {
         let Some(path) = &self.from else {
-            ensure!(self.epochs != Some(0), "--epochs 0 needs --from");
+            ensure!(self.epochs > 0, "--epochs 0 needs --from");
             let shape = self.shape(Inputs::default(), DEFAULT_WIDTH, DEFAULT_RELATED)?;
             return Ok((Model::random(shape, rng), Experience::default()));
         };
@@ -123,7 +127,7 @@ impl Args {
 
 pub fn run(args: &Args, out: &mut (dyn Write + Send)) -> Result<()> {
     let mut rng = fastrand::Rng::with_seed(args.seed);
-    let (model, experience) = args.first_model(&mut rng)?;
+    let (mut model, experience) = args.first_model(&mut rng)?;
     refuse_input_as_output(&args.games.files, &args.out)?;
     refuse_name_of_text(&args.out)?;
     let (mut data, targets) =
@@ -132,38 +136,44 @@ pub fn run(args: &Args, out: &mut (dyn Write + Send)) -> Result<()> {
     let count = data.training.len() as u64;
     ensure!(data.positions() > 0, "the files hold no trainable position");
     ensure!(count > 0, "the files hold so few games that all are held out");
-    let recipe = args.recipe(Recipe::suiting(experience.positions, count, 0));
-    let experience = experience.after(if recipe.epochs > 0 { count } else { 0 });
-    let untrained = (recipe.epochs == 0).then(|| model.to_network(experience));
+    let recipe = args.recipe(Recipe::suiting(experience.positions, experience.positions, count));
+    let experience = experience.after(if args.epochs > 0 { count } else { 0 });
+    let untrained = (args.epochs == 0).then(|| model.to_network(experience));
     let loss = |old: &Path| loss_of_network(old, experience.positions, untrained.as_ref());
     let file = Output::new(&args.out, args.force.force, loss)?;
     let replaced = Network::load(&args.out).ok().filter(|_| !args.force.force);
 
-    let progress = Progress::new(u64::from(recipe.epochs) * count, "samples");
+    let progress = Progress::new(u64::from(args.epochs) * count, "samples");
     // The network matters more than the log, so training goes on if nobody reads it.
     let mut log = |line: String| drop(progress.suspend(|| writeln!(out, "{line}")));
     log(format!("Training on {count} positions, with {} held out.", data.held_out.len()));
     args.threads.pool()?.install(|| {
-        let mut trainer = Trainer::new(data, recipe, (model, experience), rng);
-        let first = trainer.held_out_loss();
-        let (loss, held_out) = (shown_loss(trainer.training_loss()), shown_loss(first));
-        log(format!("At the start, loss {loss}, held out {held_out}"));
-        if recipe.epochs == 0 {
-            return file.replace(&trainer.network().to_bytes());
+        let Dataset { mut training, held_out } = data;
+        if recipe.keeps_scale {
+            model.keep_scale(&training);
         }
-        let mut last = first;
-        let finish = |Epoch { number, network, loss, held_out_loss, elapsed }| {
-            file.replace(&network.to_bytes())?;
-            last = held_out_loss;
-            let (held_out, rate) = (shown_loss(last), count as f64 / elapsed.as_secs_f64());
+        if args.epochs > 0 {
+            model.rehearse(&mut training, recipe.rehearsal);
+        }
+        let (first, loss) = (model.loss(&held_out), shown_loss(model.estimated_loss(&training)));
+        log(format!("At the start, loss {loss}, held out {}", shown_loss(first)));
+        if args.epochs == 0 {
+            return file.replace(&model.to_network(experience).to_bytes());
+        }
+        let (mut trainer, mut last) = (Trainer::new(model, rng), first);
+        for done in 0..args.epochs {
+            let (started, decay) = (Instant::now(), stretch(done, args.epochs));
+            let loss = trainer.pass(&mut training, (&recipe, decay), |size| progress.advance(size));
+            let rate = count as f64 / started.elapsed().as_secs_f64();
+            file.replace(&trainer.model.to_network(experience).to_bytes())?;
+            last = trainer.model.loss(&held_out);
+            let (number, held_out) = (done + 1, shown_loss(last));
             log(format!(
                 "Epoch {number}: loss {loss:.6}, held out {held_out}, {rate:.0} samples/s"
             ));
-            anyhow::Ok(())
-        };
-        trainer.run(0, |batch| progress.advance(batch), finish)?;
+        }
 
-        let (mean, worst) = trainer.quantisation_error();
+        let (mean, worst) = trainer.model.quantisation_error(&training);
         log(format!("Quantisation error: {mean:.1} on average, {worst:.1} at worst."));
         warning(first, last).into_iter().for_each(&mut log);
         let is_sound = mean <= TOLERATED_QUANTISATION_ERROR;

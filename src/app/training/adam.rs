@@ -1,5 +1,7 @@
 //! The AdamW optimiser.
 
+use bytemuck::{Pod, Zeroable};
+
 const MOMENTUM_DECAY: f32 = 0.9;
 const VARIANCE_DECAY: f32 = 0.999;
 const EPSILON: f32 = 1e-8;
@@ -21,10 +23,6 @@ impl Step {
         Self { rate: unbiased, shrink: 1.0 - rate * weight_decay, limit }
     }
 
-    pub fn times(self, factor: f32) -> Self {
-        Self { rate: factor * self.rate, ..self }
-    }
-
     /// Moves the weights, and clears the gradients for the next batch.
     #[inline(always)]
     pub fn apply(self, weights: &mut [f32], gradients: &mut [f32], moments: &mut [Moments]) {
@@ -41,7 +39,8 @@ impl Step {
 }
 
 /// Running averages of one weight's gradient.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
 pub struct Moments {
     mean: f32,
     square: f32,

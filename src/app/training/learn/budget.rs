@@ -22,6 +22,11 @@ impl Budget {
         Self { credit: self.credit - seconds, left: self.left - seconds }
     }
 
+    /// How long a run must be to finish a round that still needs these `seconds` of play.
+    pub fn needed_after(self, seconds: f64) -> f64 {
+        seconds + self.after_playing(seconds).credit.max(0.0)
+    }
+
     /// Whether there is only time left to finish the round.
     pub fn is_closing(self) -> bool {
         self.left <= self.credit.max(0.0)
@@ -33,8 +38,8 @@ impl Budget {
         self.is_closing() || (has_enough_positions && self.credit >= 0.0 && is_room_for_another)
     }
 
-    pub fn ends_test(self) -> bool {
-        self.credit.min(self.left) <= 0.0
+    pub fn ends_test(self, has_enough_pairs: bool) -> bool {
+        self.left <= 0.0 || (has_enough_pairs && self.credit <= 0.0)
     }
 }
 
@@ -52,7 +57,7 @@ mod tests {
             }
             all_play += f64::from(played);
             budget = budget.after_other_work(training);
-            while !budget.ends_test() {
+            while !budget.ends_test(true) {
                 budget = budget.after_other_work(1.0);
             }
         }

@@ -2,13 +2,17 @@
 
 use std::{
     fs::{self, File},
-    io::{self, BufReader},
+    io::{self, BufReader, Read},
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, anyhow};
 
-use super::{plot, state::State};
+use super::{
+    plot,
+    state::State,
+    trunk::{self, Trunk},
+};
 use crate::{
     app::{
         files::{Loss, Output, claim, loss_unless},
@@ -23,6 +27,9 @@ use crate::{
 
 pub const CHAMPION: &str = "best.nnue";
 pub const CANDIDATE: &str = "candidate.nnue";
+/// How the name of each file of deeper games ends.
+pub const TEST_GAMES: &str = "-test.vf";
+const TRUNK: &str = "trunk.bin";
 const STATE: &str = "state.json";
 const PLOT: &str = "progress.svg";
 const LOCK: &str = ".lock";
@@ -51,6 +58,7 @@ impl Folder {
         let lock = lock.with_context(|| unusable(path))?;
         let folder = Self { path: path.to_owned(), is_forced, _lock: lock };
         folder.output(STATE, loss_of_state)?;
+        folder.output(TRUNK, loss_of_trunk)?;
         folder.output(PLOT, plot::loss_of_plot)?;
         if !folder.has(STATE) {
             // With no record of a run, nothing shows that the candidate is a run's own.
@@ -65,7 +73,7 @@ impl Folder {
 
     /// Whether a file of this name is something other than games.
     pub fn is_reserved(name: &str) -> bool {
-        name.starts_with('.') || name.ends_with(".nnue") || [STATE, PLOT].contains(&name)
+        name.starts_with('.') || name.ends_with(".nnue") || [TRUNK, STATE, PLOT].contains(&name)
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -92,10 +100,28 @@ impl Folder {
         self.output(name, loss)?.replace(&network.to_bytes())
     }
 
-    /// The one before has been promoted or rejected, or is this one an epoch earlier.
+    /// The one before has been promoted or rejected, or is this one less decayed.
     pub fn save_candidate(&self, network: &Network) -> Result<()> {
         let loss = |old: &Path| Ok(Network::load(old).err().map(|error| error.to_string()));
         self.output(CANDIDATE, loss)?.replace(&network.to_bytes())
+    }
+
+    /// `None` if it is missing or damaged.
+    pub fn trunk(&self) -> Result<Option<Trunk>> {
+        if !self.has(TRUNK) {
+            return Ok(None);
+        }
+        let path = self.path.join(TRUNK);
+        let trunk = fs::read(&path).and_then(|bytes| Trunk::decode(&bytes));
+        let trunk = trunk.with_context(|| format!("cannot read {}", path.display()))?;
+        if trunk.is_none() {
+            note(format!("Training begins anew from {CHAMPION}, since {TRUNK} is damaged."));
+        }
+        Ok(trunk)
+    }
+
+    pub fn save_trunk(&self, trunk: &mut Trunk) -> Result<()> {
+        self.output(TRUNK, loss_of_trunk)?.replace(&trunk.encode())
     }
 
     /// A file that is no state has passed `open` only because it may be replaced.
@@ -156,4 +182,10 @@ fn read_state(path: &Path) -> io::Result<Option<State>> {
 
 fn loss_of_state(path: &Path) -> io::Result<Option<String>> {
     Ok(loss_unless(read_state(path)?.is_some(), "the state of a run of `learn`"))
+}
+
+fn loss_of_trunk(path: &Path) -> io::Result<Option<String>> {
+    let mut start = Vec::new();
+    File::open(path)?.take(trunk::MAGIC.len() as u64).read_to_end(&mut start)?;
+    Ok(loss_unless(start == trunk::MAGIC, "the trunk of a run of `learn`"))
 }

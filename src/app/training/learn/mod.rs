@@ -1,11 +1,14 @@
-//! Learning without end: rounds of playing, training, testing and promoting, in one folder.
+//! Learning without end: one long training run, which rounds of self-play feed, in one folder.
 
 mod budget;
+mod corpus;
 mod folder;
+mod playing;
 mod plot;
-mod selection;
-mod stages;
 mod state;
+mod testing;
+mod training;
+mod trunk;
 
 pub use state::Round;
 
@@ -30,6 +33,8 @@ use state::{Stage, State};
 
 /// A run that is told to stop has this long to finish its round, though training takes what it must.
 const GRACE: Duration = Duration::from_secs(15);
+/// Playing and testing break off this often, to save the state.
+const SAVE_INTERVAL: Duration = Duration::from_secs(10);
 
 pub struct Plan {
     /// The first champion, for a folder that has none. By default the embedded network.
@@ -88,9 +93,12 @@ pub fn learn(
                 is_last_round = handle.is_stopped() || learner.budget().is_closing();
                 next
             }
-            Stage::Training { played, checkpoint } => learner.train(played, checkpoint)?,
+            Stage::Training { decayed } => pool.install(|| learner.train(decayed))?,
             Stage::Testing { round, seen } => learner.test(round, seen)?,
-            Stage::Closing => learner.close(&mut on_round)?,
+            Stage::Closing => {
+                is_last_round |= handle.is_stopped() || learner.budget().left <= 0.0;
+                learner.close(&mut on_round)?
+            }
         };
         learner.save(next)?;
     }
@@ -120,7 +128,7 @@ fn resume(folder: &Folder, plan: &Plan) -> Result<State> {
     note(format!("The champion is {}.", folder.network(CHAMPION)?));
     if !folder.has(CANDIDATE) {
         state.stage = match state.stage {
-            Stage::Training { played, .. } => Stage::Training { played, checkpoint: None },
+            Stage::Training { .. } => Stage::Training { decayed: 0 },
             _ => Stage::Playing,
         };
     }
@@ -130,6 +138,10 @@ fn resume(folder: &Folder, plan: &Plan) -> Result<State> {
 impl Learner<'_> {
     fn progress(&self, stage: &str, progress: Progress) -> Progress {
         progress.titled(format!("Round {}, {stage}: ", self.round_number()))
+    }
+
+    fn complain(&mut self, complaints: &BTreeSet<String>) {
+        complaints.iter().filter(|&text| self.complaints.insert(text.clone())).for_each(note);
     }
 
     /// From 1.

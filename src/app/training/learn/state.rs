@@ -17,20 +17,22 @@ pub struct State {
     pub credit: f64,
     /// By the champion.
     pub seen: Seen,
-
+    /// The checksum of the champion that the trunk began as or gave, which tells a replaced one.
+    pub champion: Option<u32>,
     /// The round whose champion the later ones are measured against. Format 1 has none.
     pub start_round: Option<usize>,
 }
 
 /// Each stage can be begun again after a kill.
 #[derive(Clone, Default, Serialize, Deserialize)]
+#[expect(clippy::large_enum_variant, reason = "a run has only one")]
 pub enum Stage {
     #[default]
     Playing,
     Training {
-        played: u64,
-        /// What the candidate has been through so far.
-        checkpoint: Option<Checkpoint>,
+        /// The parts of the games that the candidate has been through.
+        #[serde(default)]
+        decayed: u32,
     },
     Testing {
         round: Round,
@@ -41,18 +43,11 @@ pub enum Stage {
     Closing,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Checkpoint {
-    pub epochs: u32,
-    /// The champion's, held out.
-    pub first_loss: Option<f64>,
-}
-
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Round {
     /// The positions that were new to the champion.
     pub fresh: u64,
-    /// Those, and the earlier ones that were trained on with them.
+    /// All that were at hand.
     pub positions: u64,
     /// Held out, for the champion and the candidate.
     pub losses: [Option<f64>; 2],

@@ -9,6 +9,7 @@ use super::{
     batch::{Batch, CHUNK},
     model::MAX_WEIGHT,
     passes::{Gradient, Neurons, Slopes, forward, rounded},
+    recipe::LARGEST_BATCH,
     slab::{Slab, Tile},
     sparse::{SLABS, SparseLayer, table},
 };
@@ -26,20 +27,17 @@ const SMOOTHING_INTERVAL: u64 = 8;
 
 #[derive(Clone, Copy)]
 pub struct Steps {
-    /// For the rows of the men on their squares.
-    men: Step,
-    /// For all other weights, which are few and in use all the time.
-    busy: Step,
+    adam: Step,
     smoothing: Option<f32>,
 }
 
 impl Steps {
     /// `number` counts from 1.
     pub fn new(recipe: &Recipe, number: u64, rate: f32) -> Self {
-        let men = Step::new(number, rate, recipe.weight_decay, MAX_WEIGHT);
+        let adam = Step::new(number, rate, recipe.weight_decay, MAX_WEIGHT);
         let smoothing = (number.is_multiple_of(SMOOTHING_INTERVAL))
             .then_some(SMOOTHING_INTERVAL as f32 * rate * recipe.smoothing);
-        Self { men, busy: men.times(recipe.busy_factor()), smoothing }
+        Self { adam, smoothing }
     }
 }
 
@@ -51,9 +49,9 @@ pub struct Descent {
 }
 
 impl Descent {
-    pub fn new(model: &Model, batch_size: usize) -> Self {
+    pub fn new(model: &Model) -> Self {
         let group = |(slabs, weights): (&[Slab], _)| Group {
-            neurons: table(batch_size),
+            neurons: table(LARGEST_BATCH),
             outputs: Vec::new(),
             gradient: Gradient::new(weights),
             slabs: slabs.iter().map(|slab| SlabDescent::new(slab, &model.shape)).collect(),
@@ -62,10 +60,19 @@ impl Descent {
         Self { groups, output_moments: Default::default() }
     }
 
+    pub fn visit_moments(&mut self, mut visit: impl FnMut(&mut [Moments])) {
+        for slab in self.groups.iter_mut().flat_map(|group| &mut group.slabs) {
+            for rows in [&mut slab.moments, &mut slab.relation_moments, &mut slab.shared_moments] {
+                visit(rows.as_flattened_mut());
+            }
+        }
+        visit(&mut self.output_moments);
+    }
+
     /// Moves the weights, and returns the batch's summed loss before that.
     pub fn step(&mut self, model: &mut Model, batch: &Batch, steps: Steps) -> f64 {
         let (loss, slopes, mut by_bias) = self.forward(model, batch);
-        steps.busy.apply(&mut model.output_biases, &mut by_bias, &mut self.output_moments);
+        steps.adam.apply(&mut model.output_biases, &mut by_bias, &mut self.output_moments);
         // Those that see relations take longest, so they go first.
         let groups = (&mut self.groups, model.slabs.par_chunks_mut(SLABS), &mut model.rounded);
         groups.into_par_iter().rev().with_max_len(1).for_each(|(group, slabs, weights)| {
@@ -156,7 +163,7 @@ impl SlabDescent {
             slab.relations.iter_mut().zip(&mut self.relation_moments).enumerate()
         {
             if let Some(mut slopes) = gradient.take_relation(simd, index, input) {
-                steps.busy.apply(&mut row.0, &mut slopes.0, moments);
+                steps.adam.apply(&mut row.0, &mut slopes.0, moments);
                 weights.relations[input].0[index] = rounded(simd, row);
             }
         }
@@ -165,12 +172,11 @@ impl SlabDescent {
     /// Only rows that the batch has touched move.
     #[inline(always)]
     fn move_rows(&mut self, slab: &mut Slab, steps: Steps) {
-        self.move_buckets_together(slab, steps.men);
-        let (inputs, rows) = (slab.inputs(), slab.rows.iter_mut().zip(&mut self.gradient));
-        for (index, ((row, gradient), moments)) in rows.zip(&mut self.moments).enumerate() {
+        self.move_buckets_together(slab, steps.adam);
+        let rows = slab.rows.iter_mut().zip(&mut self.gradient);
+        for ((row, gradient), moments) in rows.zip(&mut self.moments) {
             if gradient.0.iter().fold(0, |bits, slope| bits | slope.to_bits()) != 0 {
-                let step = if index < inputs { steps.men } else { steps.busy };
-                step.apply(&mut row.0, &mut gradient.0, moments);
+                steps.adam.apply(&mut row.0, &mut gradient.0, moments);
             }
         }
         if let Some(share) = steps.smoothing {
@@ -241,7 +247,7 @@ mod tests {
         let model = Model::from_network(&network).grown(shape, &mut rng).unwrap();
         let positions = random_positions(7, 20 * CHUNK).into_iter().step_by(17);
         let samples = Vec::from_iter(positions.map(|position| Sample::new(&position, rng.f32())));
-        let (mut batch, mut descent) = (Batch::default(), Descent::new(&model, samples.len()));
+        let (mut batch, mut descent) = (Batch::default(), Descent::new(&model));
         batch.refill(&samples, &shape);
         assert_eq!(batch.chunks.len(), 2);
         let (summed, slopes, _) = descent.forward(&model, &batch);
@@ -289,7 +295,7 @@ mod tests {
         let (mut descent, step) =
             (SlabDescent::new(&slab, &shape), Step::new(1, 0.01, 0.0, MAX_WEIGHT));
         descent.gradient[100].0[0] = -1.0;
-        let steps = Steps { men: step, busy: step, smoothing: None };
+        let steps = Steps { adam: step, smoothing: None };
         descent.move_rows(&mut slab, steps);
         let hundredths = |row: usize| (100.0 * slab.rows[row].0[0]).round();
         assert_eq!([100, 100 + PIECE_SQUARES, 101].map(hundredths), [2.0, 1.0, 0.0]);

@@ -10,98 +10,44 @@ mod sample;
 mod slab;
 mod sparse;
 
+pub use loss::has_loss_risen;
 pub use model::Model;
 pub use recipe::{Recipe, Targets};
-pub use sample::Dataset;
+pub use sample::{Dataset, Sample};
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::ops::Range;
 
-use shakmaty::Color;
-
-use crate::eval::nnue::{Accumulators, Experience, Network, SCORE_ONE};
 use batch::Batch;
 use descent::{Descent, Steps};
 use recipe::Schedule;
 
-/// A held-out loss that grows by more than this factor is not just noise.
-const TOLERATED_LOSS_GROWTH: f64 = 1.005;
-
-/// Takes the held-out losses before and after training.
-pub fn has_loss_risen(losses: [Option<f64>; 2]) -> bool {
-    matches!(losses, [Some(before), Some(after)] if after > before * TOLERATED_LOSS_GROWTH)
-}
-
-/// A finished pass over the data.
-pub struct Epoch {
-    /// From 1.
-    pub number: u32,
-    pub network: Network,
-    pub loss: f64,
-    pub held_out_loss: Option<f64>,
-    pub elapsed: Duration,
-}
-
 /// Does its work on the threads of the rayon pool that it is called in. Their number does not
 /// change the result.
 pub struct Trainer {
-    data: Dataset,
-    recipe: Recipe,
-    schedule: Schedule,
-    model: Model,
-    /// What the trained network is to say of itself.
-    experience: Experience,
+    pub model: Model,
     descent: Descent,
-    steps: u64,
+    /// How many the optimiser has taken.
+    pub steps: u64,
     rng: fastrand::Rng,
 }
 
 impl Trainer {
-    pub fn new(
-        data: Dataset,
-        recipe: Recipe,
-        (mut model, experience): (Model, Experience),
-        rng: fastrand::Rng,
-    ) -> Self {
-        if recipe.keeps_scale {
-            model.keep_scale(&data);
-        }
-        let schedule = Schedule::new(data.training.len(), recipe.epochs);
-        let descent = Descent::new(&model, schedule.batch);
-        Self { data, recipe, schedule, model, experience, descent, steps: 0, rng }
+    pub fn new(model: Model, rng: fastrand::Rng) -> Self {
+        Self { descent: Descent::new(&model), model, steps: 0, rng }
     }
 
-    pub fn network(&self) -> Network {
-        self.model.to_network(self.experience)
-    }
-
-    /// Runs the recipe's epochs but the first `done`. `advance` hears of each batch's size, and
-    /// `finish` of each epoch: an error from it ends the run.
-    pub fn run<E>(
+    /// Trains on each sample once, and returns the mean loss. Meanwhile the rate goes through this
+    /// stretch of its `decay`, in which 0 is the full rate and 1 the end. `advance` hears of each
+    /// batch's size.
+    pub fn pass(
         &mut self,
-        done: u32,
+        samples: &mut [Sample],
+        (recipe, decay): (&Recipe, Range<f32>),
         advance: impl Fn(u64),
-        mut finish: impl FnMut(Epoch) -> Result<(), E>,
-    ) -> Result<(), E> {
-        (done..self.recipe.epochs).try_for_each(|epoch| {
-            let started = Instant::now();
-            let loss = self.run_epoch(epoch, &advance);
-            finish(Epoch {
-                number: epoch + 1,
-                elapsed: started.elapsed(),
-                network: self.network(),
-                loss,
-                held_out_loss: self.held_out_loss(),
-            })
-        })
-    }
-
-    /// Returns the mean training loss.
-    fn run_epoch(&mut self, epoch: u32, advance: impl Fn(u64)) -> f64 {
-        let Self { data, recipe, schedule, model, descent, steps, rng, .. } = self;
-        let (shape, mut left) = (model.shape, &mut data.training[..]);
+    ) -> f64 {
+        let Self { model, descent, steps, rng } = self;
+        let (count, shape, mut left) = (samples.len(), model.shape, samples);
+        let schedule = Schedule::new(count, decay);
         // A Fisher-Yates shuffle, a batch at a time.
         let mut draw = |batch: &mut Batch| {
             let size = schedule.batch.min(left.len());
@@ -110,8 +56,7 @@ impl Trainer {
         };
         let (mut batch, mut next, mut loss) = (Batch::default(), Batch::default(), 0.0);
         draw(&mut batch);
-        let first_step = u64::from(epoch) * schedule.steps_per_epoch;
-        for step in first_step..first_step + schedule.steps_per_epoch {
+        for step in 0..schedule.steps {
             let rate = recipe.learning_rate * schedule.rate_share(step, *steps);
             *steps += 1;
             let descend = || descent.step(model, &batch, Steps::new(recipe, *steps, rate));
@@ -119,21 +64,18 @@ impl Trainer {
             advance(batch.size as u64);
             std::mem::swap(&mut batch, &mut next);
         }
-        loss / data.training.len() as f64
+        loss / count as f64
     }
 
-    /// The mean and the greatest difference between the engine's scores with the rounded network
-    /// and the model's.
-    pub fn quantisation_error(&self) -> (f32, f32) {
-        let mut engine = Accumulators::new(Arc::new(self.network()), 1);
-        let samples = self.data.spread();
-        let errors: Vec<f32> = (samples.iter().zip(loss::answers(&self.model, &samples)))
-            .map(|(sample, (exact, _))| {
-                let board = sample.board(drop);
-                engine.set_root(&board);
-                (engine.evaluate(0, &board, Color::White) as f32 - exact * SCORE_ONE).abs()
-            })
-            .collect();
-        (errors.iter().sum::<f32>() / errors.len() as f32, errors.into_iter().fold(0.0, f32::max))
+    /// Shows `visit` the unrounded weights, and then the optimiser's averages, which it may replace.
+    /// Stored runs depend on their order.
+    pub fn visit_numbers(&mut self, mut visit: impl FnMut(&mut [f32])) {
+        self.model.visit_weights(&mut visit);
+        self.descent.visit_moments(|moments| visit(bytemuck::cast_slice_mut(moments)));
     }
+}
+
+/// The stretch of a decay over so many `passes` that comes after those that are `done`.
+pub fn stretch(done: u32, passes: u32) -> Range<f32> {
+    done as f32 / passes as f32..(done + 1) as f32 / passes as f32
 }

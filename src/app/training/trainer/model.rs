@@ -1,6 +1,6 @@
 //! The network in floating point, and its rounding to the engine's form.
 
-use bytemuck::Zeroable;
+use bytemuck::{Zeroable, cast_slice_mut};
 use fearless_simd::{Level, dispatch};
 
 use super::{
@@ -25,7 +25,7 @@ pub struct Model {
     pub(super) rounded: Vec<SparseLayer>,
     pub(super) output_biases: [f32; OUTPUT_BUCKETS],
     /// What the output is multiplied by before it is compared with a target. It stays in the trainer.
-    pub(super) sharpness: f32,
+    pub sharpness: f32,
 }
 
 impl Model {
@@ -34,22 +34,16 @@ impl Model {
         for slab in &mut slabs[shape.plain_blocks()..] {
             slab.relations.resize(RELATIONS, Tile::zeroed());
         }
-        let rounded = slabs.chunks(SLABS).map(|slabs| {
-            let mut layer =
-                SparseLayer::zeroed(shape.hidden_rows(), slabs[slabs.len() - 1].relations.len());
-            for (index, slab) in slabs.iter().enumerate() {
-                let rows = layer
-                    .men
-                    .iter_mut()
-                    .zip(&slab.rows)
-                    .chain(layer.relations.iter_mut().zip(&slab.relations));
-                dispatch!(Level::new(), simd => for (row, weights) in rows {
-                    row.0[index] = rounded(simd, weights);
-                });
-            }
-            layer
-        });
-        Self { shape, rounded: rounded.collect(), slabs, output_biases, sharpness: 1.0 }
+        Self { shape, rounded: round(&slabs, &shape), slabs, output_biases, sharpness: 1.0 }
+    }
+
+    pub(super) fn visit_weights(&mut self, mut visit: impl FnMut(&mut [f32])) {
+        for Slab { rows, relations } in &mut self.slabs {
+            visit(cast_slice_mut(rows));
+            visit(cast_slice_mut(relations));
+        }
+        visit(&mut self.output_biases);
+        self.rounded = round(&self.slabs, &self.shape);
     }
 
     pub fn random(shape: Shape, rng: &mut fastrand::Rng) -> Self {
@@ -125,6 +119,22 @@ impl Model {
         });
         outputs
     }
+}
+
+fn round(slabs: &[Slab], shape: &Shape) -> Vec<SparseLayer> {
+    let layers = slabs.chunks(SLABS).map(|slabs| {
+        let relations = slabs[slabs.len() - 1].relations.len();
+        let mut layer = SparseLayer::zeroed(shape.hidden_rows(), relations);
+        for (index, slab) in slabs.iter().enumerate() {
+            let men = layer.men.iter_mut().zip(&slab.rows);
+            let rows = men.chain(layer.relations.iter_mut().zip(&slab.relations));
+            dispatch!(Level::new(), simd => for (row, weights) in rows {
+                row.0[index] = rounded(simd, weights);
+            });
+        }
+        layer
+    });
+    layers.collect()
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! What to train towards, how long and how fast. `docs/training.md` explains the defaults.
 
+use std::ops::Range;
+
 use crate::{
     app::training::{
         cosine_decay,
@@ -9,22 +11,19 @@ use crate::{
     eval::nnue::SCORE_ONE,
 };
 
-/// From random weights. A network that has learnt more moves away from these.
-const FIRST: Recipe = Recipe {
-    epochs: 20,
-    learning_rate: 0.008,
-    weight_decay: 0.02,
-    smoothing: 0.15,
-    keeps_scale: false,
-};
+/// For random weights and few games.
+const FIRST_RATE: f32 = 0.008;
+const WEIGHT_DECAY: f32 = 0.02;
+/// For a network that has learnt nothing yet.
+const FIRST_SMOOTHING: f32 = 0.15;
 const FIRST_TARGETS: Targets = Targets { lookahead: 0.5, result_share: 0.0 };
 const MATURE_TARGETS: Targets = Targets { lookahead: 0.75, result_share: 0.04 };
 /// A network is half mature after this many positions.
 const HALF_MATURE: f32 = 6e6;
-/// The rate falls by this power of each of the two shares in [`Recipe::suiting`].
-const RATE_EXPONENT: f32 = 0.8;
+/// A position at hand counts for this many that are gone, since its label is from a search.
+const WORTH_AT_HAND: f32 = 2.0;
 
-const LARGEST_BATCH: usize = 4096;
+pub const LARGEST_BATCH: usize = 4096;
 const SMALLEST_BATCH: usize = 256;
 /// A small set gets smaller batches, so that an epoch still has about this many steps.
 const FEWEST_STEPS: usize = 32;
@@ -35,37 +34,33 @@ const LONGEST_WARM_UP: f32 = 0.1;
 
 #[derive(Clone, Copy)]
 pub struct Recipe {
-    pub epochs: u32,
     pub learning_rate: f32,
     pub weight_decay: f32,
     /// Like weight decay, but towards the neighbouring squares' weights instead of zero.
     pub smoothing: f32,
+    /// The share of each target that is the first network's own score.
+    pub rehearsal: f32,
     /// Whether scores stay as large as they were, however sharp the targets are.
     pub keeps_scale: bool,
 }
 
 impl Recipe {
-    /// For a network that has `learnt` from so many positions, and is given `fresh` ones together
-    /// with some of those `earlier` ones.
+    /// For a network that has `learnt` from so many positions, of which some are `gone`.
     ///
-    /// What it learnt from games that are gone lives only in its weights. So the less of all its
-    /// positions is new, and the less of them is at hand, the less it may move.
-    pub fn suiting(learnt: u64, fresh: u64, earlier: u64) -> Self {
-        let share = |positions: u64| (positions as f32 / (learnt as f32 + fresh as f32)).min(1.0);
-        let (new, at_hand) = (share(fresh), share(fresh + earlier));
+    /// What it learnt from those lives only in its weights. So the more of them there are beside
+    /// the positions `at_hand`, the more it rehearses, and the less it moves. A lower rate also
+    /// averages over more games, so it suits a larger sum of the two.
+    pub fn suiting(learnt: u64, gone: u64, at_hand: u64) -> Self {
+        let rehearsal = gone as f32 / (gone as f32 + WORTH_AT_HAND * at_hand as f32);
         Self {
-            epochs: 1 + ((FIRST.epochs - 1) as f32 * new * new).round() as u32,
-            learning_rate: FIRST.learning_rate * (new * at_hand).powf(RATE_EXPONENT),
-            smoothing: FIRST.smoothing * (1.0 - maturity(learnt)),
-            keeps_scale: learnt >= 2 * fresh,
-            ..FIRST
+            learning_rate: FIRST_RATE
+                * (1.0 - rehearsal)
+                * (1.0 - maturity(gone.saturating_add(at_hand))).sqrt(),
+            weight_decay: WEIGHT_DECAY,
+            smoothing: FIRST_SMOOTHING * (1.0 - maturity(learnt)),
+            rehearsal,
+            keeps_scale: maturity(learnt) >= 0.5,
         }
-    }
-
-    /// How much faster the biases, outputs and relations learn. A few games show them enough that
-    /// there is little to forget, so their rate falls only by the root of the others' fall.
-    pub fn busy_factor(&self) -> f32 {
-        (FIRST.learning_rate / self.learning_rate.max(f32::MIN_POSITIVE)).sqrt().max(1.0)
     }
 }
 
@@ -85,25 +80,25 @@ fn maturity(learnt: u64) -> f32 {
     learnt as f32 / (learnt as f32 + HALF_MATURE)
 }
 
-/// A run's steps, and the rate at each.
-#[derive(Clone, Copy)]
+/// The steps of one pass, and the rate at each.
 pub struct Schedule {
     pub batch: usize,
-    pub steps_per_epoch: u64,
-    all_steps: f32,
+    pub steps: u64,
+    decay: Range<f32>,
 }
 
 impl Schedule {
-    pub fn new(samples: usize, epochs: u32) -> Self {
+    pub fn new(samples: usize, decay: Range<f32>) -> Self {
         let batch = (samples / FEWEST_STEPS).clamp(SMALLEST_BATCH, LARGEST_BATCH);
-        let steps_per_epoch = samples.div_ceil(batch) as u64;
-        Self { batch, steps_per_epoch, all_steps: steps_per_epoch as f32 * epochs as f32 }
+        Self { batch, steps: samples.div_ceil(batch) as u64, decay }
     }
 
-    /// The share of the full rate after `done` steps, of which the optimiser has seen `taken`.
-    pub fn rate_share(self, done: u64, taken: u64) -> f32 {
-        let warm_up = WARM_UP_STEPS.min(LONGEST_WARM_UP * self.all_steps);
-        cosine_decay(done as f32 / self.all_steps) * ((taken + 1) as f32 / warm_up).min(1.0)
+    /// The share of the full rate after `done` of these steps, and so many `taken` in all.
+    pub fn rate_share(&self, done: u64, taken: u64) -> f32 {
+        let (Range { start, end }, steps) = (&self.decay, self.steps as f32);
+        let warm_up = WARM_UP_STEPS.min(LONGEST_WARM_UP * steps / (end - start));
+        let warmth = ((taken + 1) as f32 / warm_up).min(1.0);
+        warmth * cosine_decay(start + (end - start) * done as f32 / steps)
     }
 }
 
@@ -138,22 +133,26 @@ mod tests {
     use shakmaty::{Color, KnownOutcome};
 
     use super::*;
-    use crate::chess::Position;
+    use crate::{app::training::trainer::stretch, chess::Position};
 
     #[test]
-    fn a_network_moves_less_the_more_it_knows_and_more_with_its_games_at_hand() {
-        let rate = |learnt, earlier| Recipe::suiting(learnt, 1_000_000, earlier).learning_rate;
-        assert_eq!((rate(0, 0), Recipe::suiting(0, 1000, 0).epochs), (0.008, 20));
-        assert!(rate(30_000_000, 0) < rate(1_000_000, 0) / 10.0);
-        assert!(rate(30_000_000, 0) < rate(30_000_000, 20_000_000));
+    fn the_more_games_are_gone_the_more_a_network_rehearses_and_the_less_it_moves() {
+        let recipes = [0, 1_000_000, 90_000_000].map(|gone| Recipe::suiting(gone, gone, 1_000_000));
+        assert!(recipes.is_sorted_by(|a, b| a.rehearsal < b.rehearsal));
+        assert!(recipes.is_sorted_by(|a, b| a.learning_rate > b.learning_rate));
+        assert!(recipes[0].rehearsal == 0.0 && recipes[2].rehearsal > 0.95);
     }
 
     #[test]
     fn a_run_of_any_length_reaches_the_full_rate_and_a_long_one_comes_down_again() {
         for (samples, epochs) in [(1, 1), (3000, 1), (3000, 20), (200_000, 2), (9_000_000, 3)] {
-            let schedule = Schedule::new(samples, epochs);
-            let steps = 0..schedule.steps_per_epoch * u64::from(epochs);
-            let shares: Vec<_> = steps.map(|step| schedule.rate_share(step, step)).collect();
+            let mut shares = Vec::new();
+            for done in 0..epochs {
+                let schedule = Schedule::new(samples, stretch(done, epochs));
+                for step in 0..schedule.steps {
+                    shares.push(schedule.rate_share(step, shares.len() as u64));
+                }
+            }
             assert!(shares.iter().any(|&share| share > 0.95), "{samples} {epochs}");
             assert!(samples == 1 || shares[shares.len() - 1] < 0.05, "{samples} {epochs}");
         }

@@ -24,7 +24,7 @@ pub struct Sample {
     kings: [Square; 2],
 }
 
-// 200 million fit in 6 GiB.
+// The stated limits of memory count on this.
 const _: () = assert!(size_of::<Sample>() <= 28);
 
 impl Sample {
@@ -55,6 +55,10 @@ impl Sample {
     /// The expected result, from 0 to 1.
     pub fn target(&self) -> f32 {
         f32::from(self.target) / f32::from(u16::MAX)
+    }
+
+    pub fn set_target(&mut self, expected: f32) {
+        self.target = (expected * f32::from(u16::MAX)).round() as u16;
     }
 
     #[inline(always)]

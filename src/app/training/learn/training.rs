@@ -1,0 +1,171 @@
+//! The stage of a round that trains the trunk further, and makes a candidate of it.
+
+use std::time::Instant;
+
+use anyhow::Result;
+
+use super::{
+    Learner, Round,
+    corpus::Corpus,
+    folder::{CANDIDATE, CHAMPION},
+    state::Stage,
+    trunk::Trunk,
+};
+use crate::{
+    app::{
+        progress::{Progress, note},
+        training::trainer::{Dataset, Model, Recipe, Sample, Targets, Trainer, stretch},
+    },
+    eval::nnue::Network,
+};
+
+/// The trunk is trained until it has had this many samples for each position at hand.
+const STEADY_PASSES: u64 = 12;
+/// A candidate's rate decays over this many passes.
+const DECAY_PASSES: u32 = 2;
+
+/// The games at hand, and how they are learnt from.
+struct Course {
+    corpus: Corpus,
+    positions: u64,
+    targets: Targets,
+    recipe: Recipe,
+    teacher: Model,
+    /// The part that was read last, with its index.
+    part: Option<(u32, Vec<Sample>)>,
+}
+
+impl Course {
+    fn part_size(&self) -> u64 {
+        self.positions.div_ceil(self.corpus.parts().into())
+    }
+
+    /// The parts go round, so any `number` will do.
+    fn part(&mut self, number: u32) -> &mut [Sample] {
+        let index = number % self.corpus.parts();
+        self.part.take_if(|part| part.0 != index);
+        let load = || {
+            let mut samples = self.corpus.part(index, self.targets).training;
+            self.teacher.rehearse(&mut samples, self.recipe.rehearsal);
+            (index, samples)
+        };
+        &mut self.part.get_or_insert_with(load).1
+    }
+
+    fn decay_parts(&self) -> u32 {
+        DECAY_PASSES * self.corpus.parts()
+    }
+
+    /// At the lowest rate, since they are few. They are more decided too, so they get a sharpness
+    /// of their own.
+    fn end_on_deeper_games(&mut self, trainer: &mut Trainer) {
+        self.part = None;
+        let mut samples = self.corpus.deep_part(self.targets).training;
+        let sharpness = trainer.model.sharpness;
+        trainer.model.keep_scale(&samples);
+        trainer.pass(&mut samples, (&self.recipe, 1.0..1.0), drop);
+        trainer.model.sharpness = sharpness;
+    }
+}
+
+impl Learner<'_> {
+    /// The candidate has been through `decayed` parts so far.
+    pub(super) fn train(&mut self, decayed: u32) -> Result<Stage> {
+        let champion = self.folder.network(CHAMPION)?;
+        let mut corpus = Corpus::find(&self.folder.path, &self.state.seen);
+        let (learnt, seen) = (champion.experience.positions, corpus.count(true));
+        let (positions, known) = (seen + corpus.count(false), seen.min(learnt));
+        self.complain(&corpus.complaints);
+        if positions == 0 {
+            // So few games that all are held out: the round needs more.
+            return Ok(Stage::Playing);
+        }
+        let (gone, fresh) = (learnt - known, positions - known);
+        let (mut trunk, decayed) = match self.trunk_of(&champion, gone)? {
+            Some(trunk) => (trunk, decayed),
+            None => (self.begin_trunk(&champion, gone, known)?, 0),
+        };
+
+        let (targets, recipe) =
+            (Targets::suiting(learnt), Recipe::suiting(learnt, trunk.gone, positions));
+        let (mut start, mut teacher) =
+            (Model::from_network(&champion), Model::from_network(&trunk.teacher));
+        let Dataset { training, held_out } = corpus.part(0, targets);
+        if recipe.keeps_scale {
+            start.keep_scale(&training);
+            teacher.keep_scale(&training);
+        }
+        drop(training);
+        let mut course = Course { corpus, positions, targets, recipe, teacher, part: None };
+
+        let mut trainer = if decayed == 0 {
+            trunk.trainer.model.sharpness = start.sharpness;
+            self.train_steadily(&mut trunk, &mut course)?;
+            trunk.trainer
+        } else {
+            Trainer::new(
+                Model::from_network(&self.folder.network(CANDIDATE)?),
+                fastrand::Rng::new(),
+            )
+        };
+        trainer.model.sharpness = start.sharpness;
+        let (experience, parts) = (champion.experience.after(fresh), course.decay_parts());
+        let samples = u64::from(parts.saturating_sub(decayed)) * course.part_size();
+        let progress = self.progress("making a candidate", Progress::new(samples, "samples"));
+        for done in decayed..parts {
+            let rate = (&recipe, stretch(done, parts));
+            trainer.pass(course.part(done), rate, |batch| progress.advance(batch));
+            self.folder.save_candidate(&trainer.model.to_network(experience))?;
+            self.save(Stage::Training { decayed: done + 1 })?;
+        }
+        course.end_on_deeper_games(&mut trainer);
+        self.folder.save_candidate(&trainer.model.to_network(experience))?;
+
+        let losses = [start, trainer.model].map(|model| model.loss(&held_out));
+        let round = Round { fresh, positions, losses, ..Round::default() };
+        Ok(Stage::Testing { round, seen: course.corpus.all() })
+    }
+
+    /// The stored trunk, unless the champion is not of its line, or more games are `gone` than its
+    /// teacher stands in for.
+    fn trunk_of(&self, champion: &Network, gone: u64) -> Result<Option<Trunk>> {
+        let is_of_line = self.state.champion == Some(champion.checksum());
+        let Some(trunk) = self.folder.trunk()? else { return Ok(None) };
+        let cause = match (is_of_line, gone <= trunk.gone) {
+            (true, true) => return Ok(Some(trunk)),
+            (false, _) => "it has been replaced",
+            (true, false) => "games that it learnt from are gone",
+        };
+        note(format!("Training begins anew from {CHAMPION}, since {cause}."));
+        Ok(None)
+    }
+
+    fn begin_trunk(&mut self, champion: &Network, gone: u64, known: u64) -> Result<Trunk> {
+        let teacher = Network::new(*champion.shape(), champion.weights(), champion.experience)?;
+        let mut trunk = Trunk::new(teacher, gone, STEADY_PASSES * known);
+        self.folder.save_trunk(&mut trunk)?;
+        self.state.champion = Some(champion.checksum());
+        self.save(Stage::Training { decayed: 0 })?;
+        Ok(trunk)
+    }
+
+    /// What the end of the run cuts short is made up in the next round.
+    fn train_steadily(&mut self, trunk: &mut Trunk, course: &mut Course) -> Result<()> {
+        let (due, recipe) = (STEADY_PASSES * course.positions, course.recipe);
+        let samples = due.saturating_sub(trunk.samples);
+        let progress = self.progress("training", Progress::new(samples, "samples"));
+        while trunk.samples < due {
+            let (started, number) = (Instant::now(), trunk.samples / course.part_size());
+            let part = course.part(number as u32);
+            trunk.trainer.pass(part, (&recipe, 0.0..0.0), |batch| progress.advance(batch));
+            trunk.samples += course.part_size();
+            self.folder.save_trunk(trunk)?;
+            self.save(Stage::Training { decayed: 0 })?;
+            // The decay is still to come, and the test is to have as long.
+            if self.budget().left <= (started.elapsed() * 2 * course.decay_parts()).as_secs_f64() {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
