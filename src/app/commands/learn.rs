@@ -22,7 +22,7 @@ pub struct Args {
     /// End after this long, with a last round on the games so far [default: at Ctrl-C]
     #[arg(long, value_name = "H", value_parser = hours)]
     hours: Option<Duration>,
-    /// Positions to play in each round [default: a quarter of what the best network has learnt from]
+    /// Positions to play in each round [default: a quarter of what a strong network has learnt from]
     #[arg(long, value_name = "POSITIONS", value_parser = value_parser!(u64).range(1..))]
     round: Option<u64>,
     /// The network to start from, if the folder has none yet [default: embedded]

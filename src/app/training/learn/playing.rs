@@ -19,7 +19,8 @@ use crate::{
 const LABEL_NODES: u64 = 250;
 /// Strength goes with the logarithm of the positions, so a round adds one for this many learnt.
 const LEARNT_PER_ROUND_POSITION: u64 = 4;
-const SMALLEST_ROUND: u64 = 100_000;
+/// Within these limits it adds at least one for each, since a weak teacher is soon outgrown.
+const EARLY_ROUNDS: (u64, u64) = (100_000, 2_000_000);
 /// With less than one new position for this many, the gain is lost in the noise of training.
 const LEARNT_PER_USEFUL_POSITION: u64 = 16;
 
@@ -31,7 +32,8 @@ impl Learner<'_> {
         let (before, useful, wanted) = match self.plan.round_positions {
             Some(wanted) => (played, 1, wanted),
             None => {
-                let wanted = SMALLEST_ROUND.max(learnt / LEARNT_PER_ROUND_POSITION);
+                let early = learnt.clamp(EARLY_ROUNDS.0, EARLY_ROUNDS.1);
+                let wanted = early.max(learnt / LEARNT_PER_ROUND_POSITION);
                 (self.untried_positions(), (learnt / LEARNT_PER_USEFUL_POSITION).max(1), wanted)
             }
         };
