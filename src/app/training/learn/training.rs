@@ -83,7 +83,7 @@ impl Learner<'_> {
         let (gone, fresh) = (learnt - known, positions - known);
         let (mut trunk, decayed) = match self.trunk_of(&champion, gone)? {
             Some(trunk) => (trunk, decayed),
-            None => (self.begin_trunk(&champion, gone, known)?, 0),
+            None => (self.begin_trunk(gone, known)?, 0),
         };
 
         let (targets, recipe) =
@@ -129,22 +129,22 @@ impl Learner<'_> {
     /// The stored trunk, unless the champion is not of its line, or more games are `gone` than its
     /// teacher stands in for.
     fn trunk_of(&self, champion: &Network, gone: u64) -> Result<Option<Trunk>> {
-        let is_of_line = self.state.champion == Some(champion.checksum());
         let Some(trunk) = self.folder.trunk()? else { return Ok(None) };
-        let cause = match (is_of_line, gone <= trunk.gone) {
-            (true, true) => return Ok(Some(trunk)),
-            (false, _) => "it has been replaced",
-            (true, false) => "games that it learnt from are gone",
+        let cause = if self.state.champion != Some(champion.checksum()) {
+            "it has been replaced"
+        } else if gone > trunk.gone {
+            "games that it learnt from are gone"
+        } else {
+            return Ok(Some(trunk));
         };
         note(format!("Training begins anew from {CHAMPION}, since {cause}."));
         Ok(None)
     }
 
-    fn begin_trunk(&mut self, champion: &Network, gone: u64, known: u64) -> Result<Trunk> {
-        let teacher = Network::new(*champion.shape(), champion.weights(), champion.experience)?;
-        let mut trunk = Trunk::new(teacher, gone, STEADY_PASSES * known);
+    fn begin_trunk(&mut self, gone: u64, known: u64) -> Result<Trunk> {
+        let mut trunk = Trunk::new(self.folder.network(CHAMPION)?, gone, STEADY_PASSES * known);
         self.folder.save_trunk(&mut trunk)?;
-        self.state.champion = Some(champion.checksum());
+        self.state.champion = Some(trunk.teacher.checksum());
         self.save(Stage::Training { decayed: 0 })?;
         Ok(trunk)
     }
