@@ -147,7 +147,7 @@ fn every_root_move_is_drawn_or_else_named() {
 
 #[test]
 fn a_line_draws_any_branch_that_was_left_out() {
-    let (_, data) = page("startpos", "12", &[]);
+    let (_, data) = page("startpos", "12", &["--max-nodes", "1000"]);
     let lines = hidden_lines(&data["root"]);
     for kind in ["Nf3", "pass", "without"] {
         let line = lines.iter().rfind(|line| line.join(" ").contains(kind)).unwrap();

@@ -15,7 +15,7 @@ use crate::{
     eval::Evaluation,
 };
 
-/// Many rough labels teach more than the few good ones that the same time would buy.
+/// Rough labels are cheap enough to show the network a great many positions.
 const LABEL_NODES: u64 = 250;
 /// Strength goes with the logarithm of the positions, so a round adds one for this many learnt.
 const LEARNT_PER_ROUND_POSITION: u64 = 4;

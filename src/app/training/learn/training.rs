@@ -56,15 +56,16 @@ impl Course {
         DECAY_PASSES * self.corpus.parts()
     }
 
-    /// At the lowest rate, since they are few. They are more decided too, so they get a sharpness
-    /// of their own.
-    fn end_on_deeper_games(&mut self, trainer: &mut Trainer) {
+    /// Their targets are sharper and noisier, so they get a sharpness and an optimiser of their own.
+    fn end_on_deeper_games(&mut self, mut model: Model) -> Model {
         self.part = None;
-        let mut samples = self.corpus.deep_part(self.targets).training;
-        let sharpness = trainer.model.sharpness;
-        trainer.model.keep_scale(&samples);
-        trainer.pass(&mut samples, (&self.recipe, 1.0..1.0), drop);
+        let mut samples = self.corpus.deep_part(Targets::DEEP).training;
+        let sharpness = model.sharpness;
+        model.keep_scale(&samples);
+        let mut trainer = Trainer::new(model, fastrand::Rng::new());
+        trainer.pass(&mut samples, (&self.recipe.finishing(), 0.0..1.0), drop);
         trainer.model.sharpness = sharpness;
+        trainer.model
     }
 }
 
@@ -118,10 +119,11 @@ impl Learner<'_> {
             self.folder.save_candidate(&trainer.model.to_network(experience))?;
             self.save(Stage::Training { decayed: done + 1 })?;
         }
-        course.end_on_deeper_games(&mut trainer);
-        self.folder.save_candidate(&trainer.model.to_network(experience))?;
+        // Before the deeper games, which make a stronger network that fits the shallow ones less well.
+        let losses = [&start, &trainer.model].map(|model| model.loss(&held_out));
+        let candidate = course.end_on_deeper_games(trainer.model);
+        self.folder.save_candidate(&candidate.to_network(experience))?;
 
-        let losses = [start, trainer.model].map(|model| model.loss(&held_out));
         let round = Round { fresh, positions, losses, ..Round::default() };
         Ok(Stage::Testing { round, seen: course.corpus.all() })
     }

@@ -18,7 +18,8 @@ use crate::{
 /// The kinds of start in self-play, by their share of twenty games.
 const MIX: [(Kind, usize); 4] =
     [(Kind::Standard, 13), (Kind::Chess960, 3), (Kind::Ending, 3), (Kind::Closed, 1)];
-const LOPSIDED_OPENING: Value = 400;
+/// Beyond this a deep search seldom lets the win go, so the result tells little.
+const LOPSIDED_OPENING: Value = 200;
 
 pub enum Openings {
     Standard,

@@ -19,7 +19,7 @@ use crate::{
 const CHECKED_SAMPLES: usize = 50_000;
 /// In thousandths. Less than 1 would mean a network that is too sure of itself, which should learn
 /// better.
-const SHARPNESS: std::ops::RangeInclusive<u16> = 1000..=1500;
+const SHARPNESS: std::ops::RangeInclusive<u16> = 1000..=2000;
 /// A held-out loss that grows by more than this factor is not just noise.
 const TOLERATED_LOSS_GROWTH: f64 = 1.005;
 

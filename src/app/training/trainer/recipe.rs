@@ -13,6 +13,8 @@ use crate::{
 
 /// For random weights and few games.
 const FIRST_RATE: f32 = 0.008;
+/// Deep games are few and their results noisy, so they may only mend what many positions share.
+const FINISHING_RATE: f32 = 4e-5;
 const WEIGHT_DECAY: f32 = 0.02;
 /// For a network that has learnt nothing yet.
 const FIRST_SMOOTHING: f32 = 0.15;
@@ -62,9 +64,18 @@ impl Recipe {
             keeps_scale: maturity(learnt) >= 0.5,
         }
     }
+
+    /// For a last pass, over deep games.
+    pub fn finishing(self) -> Self {
+        Self { learning_rate: FINISHING_RATE, ..self }
+    }
 }
 
 impl Targets {
+    /// For deep games. They show what an advantage comes to in the long run, where shallow ones
+    /// are decided by blunders.
+    pub const DEEP: Self = Self { lookahead: 0.985, result_share: 0.0 };
+
     /// The better a network plays, the more the course of its games is worth.
     pub fn suiting(learnt: u64) -> Self {
         let between = |first: f32, mature: f32| first + (mature - first) * maturity(learnt);
