@@ -60,11 +60,9 @@ impl Course {
     fn end_on_deeper_games(&mut self, mut model: Model) -> Model {
         self.part = None;
         let mut samples = self.corpus.deep_part(Targets::DEEP).training;
-        let sharpness = model.sharpness;
         model.keep_scale(&samples);
         let mut trainer = Trainer::new(model, fastrand::Rng::new());
         trainer.pass(&mut samples, (&self.recipe.finishing(), 0.0..1.0), drop);
-        trainer.model.sharpness = sharpness;
         trainer.model
     }
 }
