@@ -88,23 +88,31 @@ impl Level {
         let hard = (soft * HARD_NODES_FACTOR).min(limits.nodes.unwrap_or(u64::MAX));
         Limits { soft_nodes: Some(SoftNodes::Fixed(soft)), nodes: Some(hard), ..limits }
     }
+}
 
-    /// Adding Gumbel noise and taking the highest is the same as drawing by softmax.
-    fn choose(
-        self,
-        position: &Position,
-        scored: impl Iterator<Item = (Move, Value)>,
-        rng: &mut fastrand::Rng,
-    ) -> Move {
-        let mut whim = |mv, score| match score {
-            // A mate that it has seen, it plays.
-            score if value::is_win(score) => 0.0,
-            _ => habit::inclination(position, mv) - (-rng.f64().ln()).ln(),
-        };
-        let drawn =
-            scored.map(|(mv, score)| (mv, f64::from(score) + self.wavering * whim(mv, score)));
-        drawn.max_by(|a, b| a.1.total_cmp(&b.1)).expect("there is a legal move").0
-    }
+/// Draws one of the `scored` moves by softmax, which is to add Gumbel noise and take the highest.
+fn choose(
+    wavering: f64,
+    position: &Position,
+    scored: impl Iterator<Item = (Move, Value)>,
+    rng: &mut fastrand::Rng,
+) -> Move {
+    let mut whim = |mv, score| match score {
+        // A mate that it has seen, it plays.
+        score if value::is_win(score) => 0.0,
+        _ => habit::inclination(position, mv) - (-rng.f64().ln()).ln(),
+    };
+    let drawn = scored.map(|(mv, score)| (mv, f64::from(score) + wavering * whim(mv, score)));
+    drawn.max_by(|a, b| a.1.total_cmp(&b.1)).expect("there is a legal move").0
+}
+
+/// Any move that a person might play in a hurry without dropping a man. There must be a legal one.
+#[cfg(feature = "cli")]
+pub fn offhand_move(position: &Position, rng: &mut fastrand::Rng) -> Move {
+    const WAVERING: f64 = 20.0;
+    let glance = Glance { blindness: 0.0, seed: 0 };
+    let scored = position.legal_moves().into_iter().map(|mv| (mv, glance.judge(position, mv)));
+    choose(WAVERING, position, scored, rng)
 }
 
 impl Search<'_> {
@@ -122,7 +130,7 @@ impl Search<'_> {
         self.limits = level.limit(self.limits, self.lines);
         let mut report = self.run();
         let scored = report.lines.iter().map(|line| (line.pv[0], line.value)).take(candidates);
-        let mv = level.choose(self.engine.game.position(), scored, &mut self.engine.rng);
+        let mv = choose(level.wavering, self.engine.game.position(), scored, &mut self.engine.rng);
         let chosen = report.lines.iter().take_while(|line| line.pv[0] != mv).count();
         report.lines[..=chosen].rotate_right(1);
         report.lines.truncate(wanted);
@@ -137,7 +145,7 @@ impl Search<'_> {
         let glance = Glance { blindness: level.blindness, seed: rng.u64(..) };
         let moves = RootMoves::new(game, &self.root_moves);
         let scored = moves.all().map(|mv| (mv, glance.judge(game.position(), mv)));
-        level.choose(game.position(), scored, rng)
+        choose(level.wavering, game.position(), scored, rng)
     }
 }
 

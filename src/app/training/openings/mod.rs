@@ -11,13 +11,19 @@ use fastrand::Rng;
 use super::play::DECIDED_SCORE;
 use crate::{
     chess::{Game, Position},
+    engine::level::offhand_move,
     search::Value,
     text::excerpt,
 };
 
 /// The kinds of start in self-play, by their share of twenty games.
-const MIX: [(Kind, usize); 4] =
-    [(Kind::Standard, 13), (Kind::Chess960, 3), (Kind::Ending, 3), (Kind::Closed, 1)];
+const MIX: [(Kind, usize); 5] = [
+    (Kind::Offhand, 10),
+    (Kind::Standard, 4),
+    (Kind::Chess960, 2),
+    (Kind::Ending, 3),
+    (Kind::Closed, 1),
+];
 /// Beyond this a deep search seldom lets the win go, so the result tells little.
 const LOPSIDED_OPENING: Value = 200;
 
@@ -31,6 +37,8 @@ pub enum Openings {
 #[derive(Clone, Copy)]
 pub enum Kind<'a> {
     Standard,
+    /// Random moves seldom lead to a centre, developed pieces and castled kings. These do.
+    Offhand,
     /// Shuffled for each side.
     Chess960,
     Ending,
@@ -69,7 +77,7 @@ impl Kind<'_> {
         match self {
             // The ones that look won and are not have the most to teach.
             Self::Ending | Self::Closed => DECIDED_SCORE,
-            Self::Standard | Self::Chess960 | Self::Book(_) => LOPSIDED_OPENING,
+            Self::Standard | Self::Offhand | Self::Chess960 | Self::Book(_) => LOPSIDED_OPENING,
         }
     }
 
@@ -77,13 +85,18 @@ impl Kind<'_> {
     pub fn draw(self, rng: &mut Rng) -> Position {
         let (mut position, plies) = match self {
             Self::Standard => (Position::default(), 8..=9),
+            Self::Offhand => (Position::default(), 8..=13),
             Self::Chess960 => (Position::chess960(rng.u32(..960), rng.u32(..960)), 8..=9),
             Self::Book(positions) => (positions[rng.usize(..positions.len())].clone(), 2..=3),
             Self::Ending => return first_playable(|| composed::ending(rng)),
             Self::Closed => return first_playable(|| composed::closed_structure(rng)),
         };
         for _ in 0..rng.u32(plies) {
-            let next = rng.choice(position.legal_moves()).map(|mv| position.after(mv));
+            let mv = match self {
+                Self::Offhand => Some(offhand_move(&position, rng)),
+                _ => rng.choice(position.legal_moves()),
+            };
+            let next = mv.map(|mv| position.after(mv));
             position = next.filter(is_playable).unwrap_or(position);
         }
         position
@@ -96,4 +109,26 @@ fn first_playable(compose: impl FnMut() -> Option<Position>) -> Position {
 
 fn is_playable(position: &Position) -> bool {
     Game::new(position.clone()).outcome().is_none()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use shakmaty::Bitboard;
+
+    use super::*;
+
+    #[test]
+    fn offhand_starts_are_all_different_and_have_more_of_a_centre_than_random_ones() {
+        let mut rng = Rng::with_seed(1);
+        let [random, offhand] = [Kind::Standard, Kind::Offhand].map(|kind| {
+            HashSet::<_>::from_iter((0..200).map(|_| kind.draw(&mut rng).board().clone()))
+        });
+        assert_eq!(offhand.len(), 200);
+        let [random, offhand] = [random, offhand].map(|boards| {
+            boards.iter().map(|board| (board.pawns() & Bitboard::CENTER).count()).sum::<usize>()
+        });
+        assert!(offhand > 2 * random, "{offhand} {random}");
+    }
 }
