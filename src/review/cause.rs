@@ -214,6 +214,13 @@ mod tests {
     }
 
     #[test]
+    fn a_side_is_not_taken_to_blunder_after_the_line() {
+        // The pawn has come back. Only Nxh8, which leaves the queen to be taken, would lose more.
+        let fen = "3k3r/1p3p2/8/2p3N1/5b2/1Q6/7P/K7 w - -";
+        assert_eq!(words(fen, ["Nf3 Re8", "Kb1 Bxh2 Ka1 c4 Nxf7+ Kc8"], 0, 200), None);
+    }
+
+    #[test]
     fn a_mate_is_named_only_if_the_line_ends_in_it() {
         let fen = "rnbqkbnr/pppp1ppp/8/4p3/8/5P2/PPPPP1PP/RNBQKBNR w KQkq -";
         let cause =

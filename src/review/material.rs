@@ -1,7 +1,5 @@
 //! The men that a side wins along a line, and what players call them.
 
-use std::iter::successors;
-
 use shakmaty::{ByRole, Color, Role};
 
 use crate::chess::{Move, Position};
@@ -35,9 +33,15 @@ impl Haul {
 
     /// Once the line is over, and the captures that it leaves hanging have been made.
     pub fn in_the_end(start: &Position, line: &[Move], side: Color) -> Self {
-        let capture = |at: &Position| winning_capture(at).map(|mv| at.after(mv));
-        let end = successors(Some(start.after_line(line)), capture).last();
-        Self::between(start, &end.expect("there is a first"), side)
+        Self::settled(start, &start.after_line(line), side)
+    }
+
+    /// A capture is declined if more would be lost elsewhere in reply.
+    fn settled(start: &Position, at: &Position, side: Color) -> Self {
+        let for_mover = |haul: &Self| if at.turn() == side { haul.worth() } else { -haul.worth() };
+        let declined = Self::between(start, at, side);
+        let taken = winning_capture(at).map(|mv| Self::settled(start, &at.after(mv), side));
+        taken.filter(|taken| for_mover(taken) > for_mover(&declined)).unwrap_or(declined)
     }
 
     /// What a line shows `side` to win for good. Only its quiet positions count, since material
