@@ -10,8 +10,8 @@ const LAST_MOVE: u32 = 10;
 const FEWEST_MEN: usize = 22;
 
 // Each is the logarithm of how many times likelier it makes a move.
-const KINGS_PAWN: f64 = 2.8;
-const QUEENS_PAWN: f64 = 2.6;
+const KINGS_PAWN: f64 = 3.5;
+const QUEENS_PAWN: f64 = 3.3;
 const CASTLING: f64 = 2.5;
 const DEVELOPMENT: f64 = 1.0;
 const INNER_PAWN: f64 = 0.7;
